@@ -1,0 +1,36 @@
+package dev.freshet.spi;
+
+import java.time.Duration;
+
+/** The shapes in which a store talks about its log, a capped ring of the hashes of written keys. */
+public final class Log {
+  /** The identity that stands for no log. */
+  public static final long NONE = 0;
+
+  /** How many records a log keeps. A node that falls further behind drops its near tier. */
+  public static final int CAPACITY = 1 << 16;
+
+  private Log() {}
+
+  /**
+   * The end of a log.
+   *
+   * @param identity random, fixed when the log is created
+   * @param offset how many records were ever appended to it
+   * @param window how long after a sync a node may serve from its near tier, fixed at creation
+   */
+  public record Tail(long identity, long offset, Duration window) {
+    /** What an append finds when there is no log. */
+    public static final Tail MISSING = new Tail(NONE, 0, Duration.ZERO);
+  }
+
+  /**
+   * The answer to a sync.
+   *
+   * @param complete false if the log is another one or has dropped records that were asked for;
+   *     there are then no hashes, and every key counts as written
+   * @param hashes every record from the position asked for to the tail
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Read once, hundreds of times a second.
+  public record Page(Tail tail, boolean complete, long[] hashes) {}
+}
