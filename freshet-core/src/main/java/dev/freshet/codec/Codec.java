@@ -1,0 +1,19 @@
+package dev.freshet.codec;
+
+import java.io.IOException;
+
+/**
+ * Turns a cache's values into bytes and back, in place of the built-in encoding.
+ *
+ * <p>Implementations must be thread-safe. The codec's class name is part of the format id, so
+ * entries written by another codec are misses.
+ *
+ * @param <V> the type of the values
+ */
+public interface Codec<V> {
+  /** Encodes a value. If this throws, the value is returned to its caller but not cached. */
+  byte[] encode(V value) throws IOException;
+
+  /** Decodes a new instance, never null. If this throws, the entry counts as a miss. */
+  V decode(byte[] bytes) throws IOException;
+}
