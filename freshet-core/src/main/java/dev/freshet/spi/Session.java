@@ -1,5 +1,7 @@
 package dev.freshet.spi;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the protocol needs to hear about one database connection, from checkout to close. A driver
  * wrapper reports the events; the protocol decides what they mean for reads and invalidations on
@@ -52,9 +54,12 @@ public interface Session {
   /**
    * Opens the transaction's keys. Call it just before the commit, explicit or implied.
    *
+   * @param outbox the outbox as reached through this very connection, so that a writer never needs
+   *     a second one, or null if there is none. During this call, rows join the transaction; during
+   *     {@link Commit#finish}, each call must commit by itself.
    * @throws dev.freshet.error.WriteRefusedException if the caller must roll back instead
    */
-  Commit beforeCommit();
+  Commit beforeCommit(@Nullable Outbox outbox);
 
   /** Forgets the transaction's invalidations. */
   void rolledBack();
