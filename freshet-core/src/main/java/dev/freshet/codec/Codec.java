@@ -16,4 +16,13 @@ public interface Codec<V> {
 
   /** Decodes a new instance, never null. If this throws, the entry counts as a miss. */
   V decode(byte[] bytes) throws IOException;
+
+  /**
+   * Whether this codec vouches that it never loses data. By default it does not: each loaded value
+   * is decoded again and cached only if every field matches. Return true for classes whose fields
+   * differ between equal instances, such as Protocol Buffers messages, which remember their size.
+   */
+  default boolean isLossless() {
+    return false;
+  }
 }

@@ -20,7 +20,7 @@ public final class Frozen<V> {
 
   /** What goes to the store. Only for the result of {@link ValueFormat#freeze}. Do not modify. */
   public byte[] bytes() {
-    return requireNonNull(bytes, "a thawed immutable value keeps no bytes");
+    return requireNonNull(bytes, "a thawed or compacted immutable value keeps no bytes");
   }
 
   /** The encoded length. */
@@ -31,6 +31,11 @@ public final class Frozen<V> {
   /** The instance that every caller may have, or null if the value is mutable. */
   public @Nullable V shared() {
     return shared;
+  }
+
+  /** This value for the near tier to keep: without its bytes, if the instance is shared. */
+  public Frozen<V> compact() {
+    return shared == null || bytes == null ? this : new Frozen<>(null, size, shared, null);
   }
 
   /** Hands over what {@link ValueFormat#thaw} decoded. Call it once, before publishing this. */

@@ -1,74 +1,162 @@
 package dev.freshet.internal.value;
 
 import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.freshet.codec.Codec;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Type;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How the values of one declared type are stored. */
+/**
+ * How the values of one declared type are stored. Thread-safe.
+ *
+ * <p>No encoding is taken on trust. A loaded value is encoded, decoded, and compared with its
+ * original, and only then cached. Callers get decoded instances, never the original, which the
+ * loader may still hold.
+ */
 public final class ValueFormat<V> {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final LoadingCache<Type, Analysis> ANALYSES =
+      Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build(Analysis::of);
 
-  private final JavaType type;
+  private final Analysis type;
   private final @Nullable Codec<V> codec;
   private final long id;
 
-  private ValueFormat(JavaType type, @Nullable Codec<V> codec, long id) {
+  /** All that follows from the declared type alone. */
+  private record Analysis(String name, long shape, Wire wire, Optional<Class<?>> unusable) {
+    static Analysis of(Type declared) {
+      Type boxed =
+          declared instanceof Class<?> raw
+              ? MethodType.methodType(raw).wrap().returnType()
+              : declared;
+      JavaType type = TypeFactory.defaultInstance().constructType(boxed);
+      Shape shape = new Shape(type);
+      Wire wire = new Wire(type, (int) hash(shape.layout()));
+      return new Analysis(
+          type.getRawClass().getSimpleName(),
+          hash(shape.layout() + '\n' + shape.classNames()),
+          wire,
+          wire.findUnusable());
+    }
+  }
+
+  private ValueFormat(Analysis type, @Nullable Codec<V> codec, @Nullable String formatOverride) {
     this.type = type;
     this.codec = codec;
-    this.id = id;
+    String encoding = codec != null ? codec.getClass().getName() : Wire.VERSION;
+    String shape = formatOverride != null ? "named " + formatOverride : "shape " + type.shape();
+    this.id = hash(encoding + '\n' + shape);
   }
 
+  /**
+   * Returns the format of a declared type.
+   *
+   * @param codec replaces the built-in encoding
+   * @param formatOverride replaces the type's shape in the {@link #id}
+   * @throws IllegalArgumentException if no value of the type could be cached
+   */
   public static <V> ValueFormat<V> of(
       Type declared, @Nullable Codec<V> codec, @Nullable String formatOverride) {
-    String name = formatOverride != null ? formatOverride : declared.getTypeName();
-    return new ValueFormat<>(JSON.constructType(declared), codec, name.hashCode());
+    Analysis type = ANALYSES.get(declared);
+    if (codec == null && type.unusable().isPresent()) {
+      Class<?> unusable = type.unusable().get();
+      throw new IllegalArgumentException(
+          "Cannot cache %s: %s %s. Declare a record, a plain class or a sealed type, or give the cache a codec."
+              .formatted(
+                  declared.getTypeName(), unusable.getName(), Fields.of(unusable).obstacle()));
+    }
+    return new ValueFormat<>(type, codec, formatOverride);
   }
 
+  private static long hash(String text) {
+    return ByteBuffer.wrap(Digest.sha256(text)).getLong();
+  }
+
+  /** Equal on two JVMs if they use the same encoding and the same shape or override. */
   public long id() {
     return id;
   }
 
+  /** Encodes a freshly loaded value and proves that it comes back whole. */
   public Frozen<V> freeze(V value) throws UncacheableException {
     try {
-      byte[] bytes = codec != null ? codec.encode(value) : JSON.writeValueAsBytes(value);
-      V back = decode(bytes);
-      return new Frozen<>(bytes, bytes.length, isShareable(back) ? back : null, null);
-    } catch (IOException e) {
-      throw new UncacheableException("The value cannot be encoded");
+      // A codec may return an array that belongs to the value.
+      byte[] bytes = codec != null ? codec.encode(value).clone() : type.wire().encode(value);
+      V copy = decode(bytes, 0);
+      if (codec == null || !codec.isLossless()) {
+        Comparison.requireSame(value, copy);
+      }
+      return new Frozen<>(bytes, bytes.length, Immutability.isDeep(copy) ? copy : null, null);
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      // The stack can overflow in a codec or a hashCode that follows a cycle.
+      throw new UncacheableException(
+          "Cannot cache",
+          type.name(),
+          e,
+          "Check that the constructors and any codec accept the value, or cache a record of the data.");
     }
   }
 
+  /** Decodes bytes from the store, from the offset to the end. Keeps no reference to the array. */
   public Frozen<V> thaw(byte[] payload, int offset) throws UncacheableException {
-    byte[] bytes = Arrays.copyOfRange(payload, offset, payload.length);
     try {
-      V value = decode(bytes);
-      return isShareable(value)
-          ? new Frozen<>(null, bytes.length, value, null)
-          : new Frozen<>(bytes, bytes.length, null, value);
-    } catch (IOException e) {
-      throw new UncacheableException("The entry cannot be decoded");
+      V value = decode(payload, offset);
+      int size = payload.length - offset;
+      return Immutability.isDeep(value)
+          ? new Frozen<>(null, size, value, null)
+          : new Frozen<>(Arrays.copyOfRange(payload, offset, payload.length), size, null, value);
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      throw undecodable(e);
     }
   }
 
+  /**
+   * Returns the shared instance, or else a new copy.
+   *
+   * @throws IllegalStateException if a constructor or codec rejects what it accepted before
+   */
   public V copy(Frozen<V> frozen) {
     V shared = frozen.shared();
     try {
-      return shared != null ? shared : decode(frozen.bytes());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      return shared != null ? shared : decode(frozen.bytes(), 0);
+    } catch (IOException | RuntimeException e) {
+      UncacheableException reason = undecodable(e);
+      throw new IllegalStateException(reason.getMessage(), reason);
     }
   }
 
-  private V decode(byte[] bytes) throws IOException {
-    return codec != null ? codec.decode(bytes) : JSON.readValue(bytes, type);
+  /**
+   * Shows a stored value as JSON, with no need for its class.
+   *
+   * @throws IOException if the bytes are not in the built-in encoding
+   */
+  public static String toJson(byte[] payload, int offset) throws IOException {
+    return Wire.toJson(payload, offset);
   }
 
-  private static boolean isShareable(Object value) {
-    return value instanceof String || value instanceof Long || value instanceof Integer;
+  @SuppressWarnings("unchecked") // The wire decodes by the type that V was declared as.
+  private V decode(byte[] bytes, int offset) throws IOException {
+    V value =
+        codec != null
+            ? codec.decode(Arrays.copyOfRange(bytes, offset, bytes.length))
+            : (V) type.wire().decode(bytes, offset);
+    if (value == null) {
+      throw new Refusal("it decodes to null. A codec must return an instance or throw.");
+    }
+    return value;
+  }
+
+  private UncacheableException undecodable(Throwable failure) {
+    return new UncacheableException(
+        "Cannot decode a stored",
+        type.name(),
+        failure,
+        "If the meaning of a field has changed, give the format a new name.");
   }
 }

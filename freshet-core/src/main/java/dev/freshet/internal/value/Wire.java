@@ -1,0 +1,119 @@
+package dev.freshet.internal.value;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
+import com.fasterxml.jackson.dataformat.smile.SmileFactory;
+import com.fasterxml.jackson.dataformat.smile.SmileGenerator;
+import com.fasterxml.jackson.dataformat.smile.databind.SmileMapper;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The built-in encoding: a Smile (binary JSON) document of two values, the hash of the type's
+ * layout and then the value.
+ *
+ * <p>The hash matters when a format is named by hand and kept although the fields changed. Jackson
+ * would leave the new fields empty.
+ */
+final class Wire {
+  /** Part of every format id. Change it with any change to what is written. */
+  static final String VERSION = "smile-1";
+
+  private static final ObjectMapper MAPPER =
+      SmileMapper.builder(
+              SmileFactory.builder()
+                  .disable(SmileGenerator.Feature.ENCODE_BINARY_AS_7BIT)
+                  .streamWriteConstraints(
+                      StreamWriteConstraints.builder().maxNestingDepth(Limits.DEPTH).build())
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxNestingDepth(Limits.DEPTH)
+                          .maxStringLength(Limits.BYTES)
+                          .build())
+                  .build())
+          .annotationIntrospector(new FieldBinding())
+          .disable(MapperFeature.INFER_PROPERTY_MUTATORS, MapperFeature.USE_GETTERS_AS_SETTERS)
+          .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .build();
+
+  private final Slot root;
+  private final int layout;
+
+  Wire(JavaType declared, int layout) {
+    this.root = new Slot(declared);
+    this.layout = layout;
+  }
+
+  Optional<Class<?>> findUnusable() {
+    return root.findUnusable();
+  }
+
+  byte[] encode(Object value) throws IOException {
+    BoundedBuffer buffer = new BoundedBuffer();
+    try (JsonGenerator out = MAPPER.createGenerator(buffer)) {
+      out.writeNumber(layout);
+      root.write(value, out, MAPPER.getSerializerProviderInstance());
+    }
+    return buffer.bytes.toByteArray();
+  }
+
+  @Nullable Object decode(byte[] bytes, int offset) throws IOException {
+    try (JsonParser in = MAPPER.getFactory().createParser(bytes, offset, bytes.length - offset)) {
+      if (in.nextIntValue(~layout) != layout) {
+        throw new Refusal(
+            "it was written for other fields. If the format is named by hand, change the name.");
+      }
+      DeserializationContext context =
+          ((DefaultDeserializationContext) MAPPER.getDeserializationContext())
+              .createInstance(MAPPER.getDeserializationConfig(), in, null);
+      Slot.expect(in.nextToken() != null);
+      Object value = root.read(in, context);
+      Slot.expect(in.nextToken() == null);
+      return value;
+    }
+  }
+
+  static String toJson(byte[] bytes, int offset) throws IOException {
+    StringWriter json = new StringWriter();
+    try (JsonParser in = MAPPER.createParser(bytes, offset, bytes.length - offset);
+        JsonGenerator out = new JsonFactory().createGenerator(json)) {
+      Slot.expect(in.nextToken() == JsonToken.VALUE_NUMBER_INT && in.nextToken() != null);
+      out.copyCurrentStructure(in);
+    }
+    return json.toString();
+  }
+
+  /** Stops a small graph whose parts repeat from growing without end as it is written out. */
+  private static final class BoundedBuffer extends OutputStream {
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
+
+    @Override
+    public void write(int b) throws IOException {
+      write(new byte[] {(byte) b}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] source, int offset, int length) throws IOException {
+      if (length > Limits.BYTES - bytes.size()) {
+        throw Refusal.tooLarge();
+      }
+      bytes.write(source, offset, length);
+    }
+  }
+}
