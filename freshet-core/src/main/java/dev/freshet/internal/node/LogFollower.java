@@ -1,0 +1,194 @@
+package dev.freshet.internal.node;
+
+import dev.freshet.spi.Environment;
+import dev.freshet.spi.Key;
+import dev.freshet.spi.Log;
+import dev.freshet.spi.StoreException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the log, and holds both ends of the bargain that makes the near tier safe: a reader uses
+ * it only within one window of <em>sending</em> a sync, and a writer returns no sooner than one
+ * window after its record was appended. So every read that starts after a write has returned rests
+ * on a sync that saw the write.
+ */
+public final class LogFollower {
+  /** The longest window that a log may have. */
+  public static final Duration MAX_WINDOW = Duration.ofMillis(50);
+
+  /** Writers wait one part in this many longer, for clocks that run at different rates. */
+  private static final int DRIFT_PARTS = 50;
+
+  private record Sighting(long identity, long since) {}
+
+  private final Link link;
+  private final Clock clock;
+  private final Environment environment;
+  private final Duration windowIfNew;
+  private final long patience;
+  private final boolean shared;
+
+  private final Touches touches = new Touches(Log.CAPACITY);
+  private final AtomicReference<@Nullable CompletableFuture<Void>> running =
+      new AtomicReference<>();
+  private final AtomicBoolean aheadScheduled = new AtomicBoolean();
+  private final Runnable syncAhead = this::syncInBackground;
+  private final AtomicLong started = new AtomicLong();
+
+  private volatile long finished;
+  private volatile long syncedAt = Clock.LONG_AGO;
+  private volatile long window;
+  private volatile Log.Tail tail = Log.Tail.MISSING;
+  private volatile Sighting sighting = new Sighting(Log.NONE, 0);
+
+  LogFollower(
+      Link link,
+      Clock clock,
+      Environment environment,
+      Duration windowIfNew,
+      Duration timeout,
+      boolean shared) {
+    this.link = link;
+    this.clock = clock;
+    this.environment = environment;
+    this.windowIfNew = windowIfNew;
+    this.patience = 3 * timeout.toNanos();
+    this.shared = shared;
+  }
+
+  /** Where this node is. Note it before a fetch, to ask later what has been written since. */
+  public long position() {
+    return touches.position();
+  }
+
+  public boolean touchedSince(long hash, long position) {
+    return touches.touchedSince(hash, position);
+  }
+
+  /**
+   * Whether this node knows of every write that returned before {@code readStart}, give or take the
+   * staleness that the reader allows. Ask this first, and about keys afterwards.
+   */
+  public boolean isFresh(long readStart, long staleness) {
+    if (!shared) {
+      return true; // Every writer is on this node, and syncs before it returns.
+    }
+    long age = readStart - syncedAt;
+    long limit = Math.max(window, staleness);
+    if (age >= limit) {
+      return false;
+    }
+    if (age > limit / 2) {
+      syncSoon();
+    }
+    return true;
+  }
+
+  /** Syncs until {@link #isFresh}. */
+  public void catchUp(long readStart, long staleness) {
+    while (!isFresh(readStart, staleness)) {
+      syncOrWaitForOne();
+    }
+  }
+
+  /** Returns once a sync that was sent after this call began has been applied. */
+  public void syncNow() {
+    long wanted = started.get() + 1;
+    while (finished < wanted) {
+      syncOrWaitForOne();
+    }
+  }
+
+  /** Syncs in the background, so that the reads to come need not. */
+  public void syncSoon() {
+    if (running.get() == null
+        && !aheadScheduled.get()
+        && aheadScheduled.compareAndSet(false, true)) {
+      environment.schedule(syncAhead, 0);
+    }
+  }
+
+  /** Makes this node's own reads notice a write without waiting for a sync. */
+  public void touchLocally(List<Key> keys) {
+    touches.touch(keys.stream().mapToLong(Key::hash).toArray());
+  }
+
+  /** When no node can be serving a near copy from before an append that was answered by now. */
+  public long noticedEverywhereAt(Log.Tail appendedTo) {
+    long now = clock.now();
+    long since = firstSeen(appendedTo, now);
+    if (appendedTo.identity() == Log.NONE) {
+      syncSoon();
+    }
+    // A node may still be relying on the log before this one, whose window nobody remembers.
+    return Math.max(now + withDrift(appendedTo.window()), since + withDrift(MAX_WINDOW));
+  }
+
+  public long syncs() {
+    return started.get();
+  }
+
+  private static long withDrift(Duration window) {
+    return window.toNanos() + window.toNanos() / DRIFT_PARTS;
+  }
+
+  private long firstSeen(Log.Tail log, long now) {
+    Sighting last = sighting;
+    if (last.identity() == log.identity() && log.identity() != Log.NONE) {
+      return last.since();
+    }
+    sighting = new Sighting(log.identity(), now);
+    return now;
+  }
+
+  private void syncInBackground() {
+    aheadScheduled.set(false);
+    try {
+      if (running.get() == null) {
+        syncOrWaitForOne();
+      }
+    } catch (StoreException e) {
+      // The link has reported it, and readers find out for themselves.
+    }
+  }
+
+  private void syncOrWaitForOne() {
+    var mine = new CompletableFuture<Void>();
+    CompletableFuture<Void> other = running.compareAndExchange(null, mine);
+    if (other == null) {
+      try {
+        sync();
+      } finally {
+        running.set(null);
+        mine.complete(null);
+      }
+    } else if (!clock.awaitThroughInterrupts(other, clock.now() + patience)) {
+      throw new StoreException(
+          StoreException.Kind.UNAVAILABLE, "A sync with the store did not end in time.", null);
+    }
+  }
+
+  private void sync() {
+    long number = started.incrementAndGet();
+    // Stamped before sending: the reply says nothing of writes made while it travelled.
+    long sentAt = clock.now();
+    Log.Page page =
+        link.call(List.of(), store -> store.sync(tail, environment.token(), windowIfNew));
+    if (page.complete()) {
+      touches.touch(page.hashes());
+    } else {
+      touches.touchAll();
+      firstSeen(page.tail(), clock.now());
+    }
+    tail = page.tail();
+    window = page.tail().window().toNanos();
+    syncedAt = sentAt;
+    finished = number;
+  }
+}
