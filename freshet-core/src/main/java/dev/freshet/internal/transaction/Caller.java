@@ -1,0 +1,50 @@
+package dev.freshet.internal.transaction;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** The transactions and write actions that one thread is inside. */
+public final class Caller {
+  /** Concurrent, because a transaction may be ended by another thread than the one it began on. */
+  final List<WatchedSession> sessions = new CopyOnWriteArrayList<>();
+
+  @Nullable WriteScope scope;
+
+  Caller() {}
+
+  /** Whether the thread is in neither, so that its reads may be shared with other threads. */
+  public boolean isPlain() {
+    return scope == null && sessions.isEmpty();
+  }
+
+  /** Whether the thread may see data that nobody else should, and so must bypass the cache. */
+  public boolean hasWritten() {
+    if (scope != null) {
+      return true;
+    }
+    for (WatchedSession session : sessions) {
+      if (session.hasChanges()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The oldest snapshot that a loader on this thread might read from, if there is any. */
+  public @Nullable View oldestView() {
+    View oldest = null;
+    for (WatchedSession session : sessions) {
+      View view = session.view();
+      if (view != null && oldest != null) {
+        oldest =
+            new View(
+                Math.min(view.position(), oldest.position()),
+                Math.min(view.since(), oldest.since()));
+      } else if (view != null) {
+        oldest = view;
+      }
+    }
+    return oldest;
+  }
+}

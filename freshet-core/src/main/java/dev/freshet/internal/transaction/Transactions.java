@@ -1,0 +1,125 @@
+package dev.freshet.internal.transaction;
+
+import dev.freshet.internal.node.Node;
+import dev.freshet.internal.write.Invalidator;
+import dev.freshet.internal.write.OutboxPort;
+import dev.freshet.internal.write.Targets;
+import dev.freshet.internal.write.Write;
+import dev.freshet.spi.Database;
+import dev.freshet.spi.Outbox;
+import dev.freshet.spi.Session;
+import dev.freshet.spi.Session.Outcome;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when an invalidation takes effect: now, or at the commit of the calling thread's
+ * transactions. Where it cannot tell which write an invalidation is about, it does both.
+ */
+public final class Transactions {
+  @SuppressWarnings("ThreadLocalUsage") // Each node has transactions of its own.
+  private final ThreadLocal<Caller> callers = ThreadLocal.withInitial(Caller::new);
+
+  private final Node node;
+  private final Invalidator invalidator;
+  private final String namespace;
+
+  public Transactions(Node node, Invalidator invalidator, String namespace) {
+    this.node = node;
+    this.invalidator = invalidator;
+    this.namespace = namespace;
+  }
+
+  public Caller caller() {
+    return callers.get();
+  }
+
+  public void invalidate(Targets targets) {
+    node.requireOpen();
+    if (!targets.isEmpty() && !defer(caller(), targets)) {
+      invalidator.write(targets).finish(Outcome.COMMITTED);
+    }
+  }
+
+  /** Runs an action that changes the keys' rows, whether or not it commits them itself. */
+  public <T extends @Nullable Object> T write(Targets targets, Supplier<T> action) {
+    node.requireOpen();
+    if (targets.isEmpty()) {
+      return action.get();
+    }
+    Caller caller = caller();
+    Write write = invalidator.write(targets);
+    boolean opened = caller.sessions.isEmpty() && write.open();
+    boolean rides = !opened || invalidator.wantsRows(targets);
+    var scope = new WriteScope(caller.scope, rides ? targets : Targets.NONE);
+    caller.scope = scope;
+    boolean returned = false;
+    try {
+      T result = action.get();
+      returned = true;
+      return result;
+    } finally {
+      caller.scope = scope.outer;
+      scope.end();
+      defer(caller, targets);
+      if (opened || !scope.sawWrite) {
+        // An action that threw may have committed, or be about to, unless it was watched.
+        boolean settled =
+            (returned || scope.sawWrite || !caller.sessions.isEmpty()) && !scope.sawUnknownOutcome;
+        write.finish(settled ? Outcome.COMMITTED : Outcome.UNKNOWN);
+      }
+    }
+  }
+
+  /** Returns whether the thread's transactions alone can be relied on to carry the keys. */
+  private static boolean defer(Caller caller, Targets targets) {
+    int taken = 0;
+    boolean enough = true;
+    for (WatchedSession session : caller.sessions) {
+      enough &= session.defer(targets);
+      taken++;
+    }
+    return taken > 0 && enough;
+  }
+
+  View viewFromNow() {
+    return new View(node.log().position(), node.clock().now());
+  }
+
+  /** A hook for one DataSource, with an outbox of its own. */
+  public Database database() {
+    return new WatchedDatabase();
+  }
+
+  /** What the sessions of one DataSource share. */
+  final class WatchedDatabase implements Database {
+    private volatile @Nullable OutboxPort outbox;
+
+    @Override
+    public Session openSession() {
+      return new WatchedSession(Transactions.this, this);
+    }
+
+    @Override
+    public String namespace() {
+      return namespace;
+    }
+
+    @Override
+    public boolean isShared() {
+      return node.store().isShared();
+    }
+
+    @Override
+    public void useOutbox(Outbox outbox, boolean everyWrite) {
+      node.requireOpen();
+      this.outbox = invalidator.useOutbox(outbox, everyWrite);
+    }
+
+    Write write(Targets targets, @Nullable Outbox connection) {
+      OutboxPort port = outbox;
+      return invalidator.write(
+          targets, port == null || connection == null ? null : port.through(connection));
+    }
+  }
+}

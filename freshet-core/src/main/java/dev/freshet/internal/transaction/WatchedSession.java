@@ -1,0 +1,198 @@
+package dev.freshet.internal.transaction;
+
+import dev.freshet.internal.write.Targets;
+import dev.freshet.internal.write.Write;
+import dev.freshet.spi.Outbox;
+import dev.freshet.spi.Session;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one connection's transaction. It stays attached to every thread that has used the
+ * transaction, and any of them may ask about it, hence the lock.
+ */
+final class WatchedSession implements Session {
+  private final Transactions transactions;
+  private final Transactions.WatchedDatabase database;
+
+  private final List<Caller> callers = new ArrayList<>(1);
+  private final List<Targets> pending = new ArrayList<>();
+
+  private boolean inTransaction;
+  private @Nullable View view;
+  private boolean wrote;
+
+  /** The size of {@link #pending} at the last write, which places it among the savepoints. */
+  private int lastWriteAt;
+
+  /** The transaction before this one on the connection committed a write. */
+  private boolean followsCommit;
+
+  /** Another connection on the same thread committed a write during this transaction. */
+  private boolean besideCommit;
+
+  WatchedSession(Transactions transactions, Transactions.WatchedDatabase database) {
+    this.transactions = transactions;
+    this.database = database;
+  }
+
+  @Override
+  public synchronized void inTransaction(boolean inTransaction) {
+    this.inTransaction = inTransaction;
+    if (inTransaction) {
+      attach();
+    } else {
+      reset();
+      detach();
+      followsCommit = false;
+    }
+  }
+
+  @Override
+  public void beforeStatement() {
+    View now = needsView() ? transactions.viewFromNow() : null;
+    synchronized (this) {
+      if (inTransaction) {
+        attach();
+        view = view == null ? now : view;
+      }
+    }
+  }
+
+  private synchronized boolean needsView() {
+    return inTransaction && view == null;
+  }
+
+  @Override
+  public synchronized void beforeWrite() {
+    wrote = true;
+    lastWriteAt = pending.size();
+    WriteScope scope = transactions.caller().scope;
+    if (scope != null) {
+      scope.sawWrite = true;
+    }
+  }
+
+  @Override
+  public synchronized int savepoint() {
+    pending.add(Targets.NONE);
+    return pending.size();
+  }
+
+  @Override
+  public synchronized void rolledBackTo(int savepoint) {
+    // If no write was undone, the invalidations since the savepoint are about earlier ones.
+    if (wrote && lastWriteAt >= savepoint && savepoint <= pending.size()) {
+      pending.subList(savepoint, pending.size()).clear();
+      lastWriteAt = savepoint - 1;
+    }
+  }
+
+  @Override
+  public Commit beforeCommit(@Nullable Outbox outbox) {
+    Caller caller = transactions.caller();
+    Targets targets = targetsOfCommit(caller);
+    if (targets.isEmpty()) {
+      return outcome -> ended(caller, outcome);
+    }
+    Write write = database.write(targets, outbox);
+    write.open();
+    write.addRowsToTransaction();
+    return outcome -> {
+      ended(caller, outcome);
+      write.finish(outcome);
+    };
+  }
+
+  private synchronized Targets targetsOfCommit(Caller caller) {
+    if (pending.isEmpty() && caller.scope == null) {
+      return Targets.NONE;
+    }
+    List<Targets> parts = new ArrayList<>(pending);
+    for (WriteScope scope = caller.scope; wrote && scope != null; scope = scope.outer) {
+      parts.add(scope.riding);
+    }
+    return Targets.union(parts);
+  }
+
+  private void ended(Caller caller, Outcome outcome) {
+    if (caller.scope != null && outcome == Outcome.UNKNOWN) {
+      caller.scope.sawUnknownOutcome = true;
+    }
+    if (beginNext(outcome)) {
+      caller.sessions.stream().filter(other -> other != this).forEach(WatchedSession::noteCommit);
+    }
+  }
+
+  @Override
+  public void rolledBack() {
+    beginNext(Outcome.ROLLED_BACK);
+  }
+
+  @Override
+  public void close() {
+    inTransaction(false);
+  }
+
+  /**
+   * Makes the keys part of this transaction's commit.
+   *
+   * @return false if they may just as well be about a write that has committed elsewhere, and that
+   *     a rollback here would not undo
+   */
+  synchronized boolean defer(Targets targets) {
+    if (!inTransaction) {
+      return false;
+    }
+    pending.add(targets);
+    return !besideCommit && callers.size() == 1 && (wrote || !followsCommit);
+  }
+
+  /** An invalidation counts too: an ORM sends the change itself only at the commit. */
+  synchronized boolean hasChanges() {
+    return wrote || pending.stream().anyMatch(targets -> !targets.isEmpty());
+  }
+
+  synchronized @Nullable View view() {
+    return view;
+  }
+
+  private synchronized void noteCommit() {
+    besideCommit = true;
+  }
+
+  /** Returns whether the transaction that ended may have committed a write. */
+  private synchronized boolean beginNext(Outcome outcome) {
+    boolean committedWrite = wrote && outcome != Outcome.ROLLED_BACK;
+    followsCommit = inTransaction && (followsCommit || committedWrite);
+    reset();
+    if (callers.size() > 1) {
+      detach();
+    }
+    if (inTransaction) {
+      attach();
+    }
+    return committedWrite;
+  }
+
+  private void reset() {
+    pending.clear();
+    view = null;
+    wrote = false;
+    besideCommit = false;
+  }
+
+  private void attach() {
+    Caller caller = transactions.caller();
+    if (!callers.contains(caller)) {
+      callers.add(caller);
+      caller.sessions.add(this);
+    }
+  }
+
+  private void detach() {
+    callers.forEach(caller -> caller.sessions.remove(this));
+    callers.clear();
+  }
+}

@@ -1,0 +1,45 @@
+package dev.freshet.internal.write;
+
+import dev.freshet.internal.node.Clock;
+import dev.freshet.spi.Key;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * This node's latest writes, to be delivered again on a new epoch. They may have gone to a primary
+ * that other nodes had already left.
+ */
+final class RecentWrites {
+  private static final int MAX_KEYS = 10_000;
+  private static final long MAX_AGE = Duration.ofSeconds(30).toNanos();
+
+  private record Written(Key key, long at) {}
+
+  private final Clock clock;
+  private final Deque<Written> writes = new ArrayDeque<>();
+
+  RecentWrites(Clock clock) {
+    this.clock = clock;
+  }
+
+  void add(List<Key> keys) {
+    long now = clock.now();
+    synchronized (this) {
+      for (Key key : keys) {
+        if (writes.size() == MAX_KEYS) {
+          writes.removeFirst();
+        }
+        writes.addLast(new Written(key, now));
+      }
+    }
+  }
+
+  List<Key> keys() {
+    long oldest = clock.now() - MAX_AGE;
+    synchronized (this) {
+      return writes.stream().filter(write -> write.at() >= oldest).map(Written::key).toList();
+    }
+  }
+}
