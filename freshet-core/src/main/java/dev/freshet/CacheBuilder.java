@@ -1,0 +1,333 @@
+package dev.freshet;
+
+import static dev.freshet.internal.read.Settings.requireDuration;
+
+import dev.freshet.codec.Codec;
+import dev.freshet.internal.key.KeyFormat;
+import dev.freshet.internal.read.Reader;
+import dev.freshet.internal.read.Settings;
+import dev.freshet.internal.read.Source;
+import dev.freshet.internal.value.ValueFormat;
+import dev.freshet.internal.write.WriteRule;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Defines a cache. Every option has a default. Durations run from 1 millisecond to 365 days, so
+ * nothing can be stored forever. Not thread-safe.
+ */
+public final class CacheBuilder<K, V> {
+  private static final Duration DEFAULT_TTL = Duration.ofMinutes(10);
+  private static final Duration LONGEST_DEFAULT_ABSENT_TTL = Duration.ofMinutes(1);
+  private static final double DEFAULT_JITTER = 0.1;
+  private static final int LARGEST_VALUE = 256 << 20;
+
+  private record Reload<K>(
+      Duration period, Supplier<? extends Iterable<? extends K>> keys, int keysPerSecond) {}
+
+  private final Freshet freshet;
+  private final String name;
+  private final Class<K> keyType;
+  private final Type valueType;
+
+  private @Nullable Profile profile;
+  private @Nullable Duration ttl;
+  private @Nullable Duration absentTtl;
+  private @Nullable Double jitter;
+  private @Nullable Duration maxStaleness;
+  private boolean expiryOnly;
+  private long nearSize = 10_000;
+  private long nearBytes = Runtime.getRuntime().maxMemory() / 16;
+  private int maxValueBytes = 4 << 20;
+  private Duration maxLoadTime = Duration.ofSeconds(30);
+  private Duration loadTimeout = Duration.ZERO;
+  private Duration staleIfError = Duration.ZERO;
+  private Duration holdFills = Duration.ZERO;
+  private Duration againAfter = Duration.ZERO;
+  private boolean refreshAhead;
+  private @Nullable Codec<V> codec;
+  private @Nullable String format;
+  private @Nullable Source<K, V> bulkLoader;
+  private @Nullable Reload<K> reload;
+  private @Nullable BiFunction<? super K, ? super V, Duration> entryTtl;
+  private @Nullable Function<? super K, ? extends Collection<String>> keyTags;
+  private @Nullable BiFunction<? super K, ? super V, ? extends Collection<String>> valueTags;
+  private @Nullable ToLongFunction<? super V> version;
+
+  CacheBuilder(Freshet freshet, String name, Class<K> keyType, Type valueType) {
+    if (Arguments.present(name, "The cache's name").isBlank()) {
+      throw new IllegalArgumentException("A cache's name is blank. Give one such as \"product\".");
+    }
+    this.freshet = freshet;
+    this.name = name;
+    this.keyType = Arguments.present(keyType, "The key type");
+    this.valueType = Arguments.present(valueType, "The value type");
+  }
+
+  /** Takes the defaults for a kind of data. Other options override it, in whatever order. */
+  public CacheBuilder<K, V> profile(Profile profile) {
+    this.profile = Arguments.present(profile, "profile");
+    return this;
+  }
+
+  /** The longest that a value is kept, in either tier. 10 minutes by default. */
+  public CacheBuilder<K, V> ttl(Duration ttl) {
+    this.ttl = requireDuration(ttl, "ttl");
+    return this;
+  }
+
+  /** Gives each value a TTL of its own, in place of {@link #ttl}. */
+  public CacheBuilder<K, V> entryTtl(BiFunction<? super K, ? super V, Duration> ttl) {
+    this.entryTtl = Arguments.present(ttl, "entryTtl");
+    return this;
+  }
+
+  /** The longest that a row's absence is kept. A fifth of the TTL by default, up to a minute. */
+  public CacheBuilder<K, V> absentTtl(Duration ttl) {
+    this.absentTtl = requireDuration(ttl, "absentTtl");
+    return this;
+  }
+
+  /**
+   * The largest share of a TTL that is cut off at random, so that values loaded together do not
+   * expire together. 0.1 by default.
+   */
+  public CacheBuilder<K, V> jitter(double share) {
+    if (!(share >= 0 && share < 1)) {
+      throw new IllegalArgumentException(
+          "jitter is " + share + ". Give a share from 0 up to but not including 1.");
+    }
+    this.jitter = share;
+    return this;
+  }
+
+  /** How many entries are kept in process memory. 10,000 by default; 0 turns the near tier off. */
+  public CacheBuilder<K, V> nearSize(long entries) {
+    Arguments.atLeast(0, entries, "nearSize");
+    this.nearSize = entries;
+    return this;
+  }
+
+  /** Roughly how much heap the near tier may take. A sixteenth of the maximum heap by default. */
+  public CacheBuilder<K, V> nearBytes(long bytes) {
+    Arguments.atLeast(1024, bytes, "nearBytes");
+    this.nearBytes = bytes;
+    return this;
+  }
+
+  /** A value that encodes to more than this is returned but not cached. 4 MiB by default. */
+  public CacheBuilder<K, V> maxValueBytes(int bytes) {
+    if (bytes < 1 || bytes > LARGEST_VALUE) {
+      throw new IllegalArgumentException(
+          "maxValueBytes is " + bytes + ". Give a size from 1 byte to 256 MiB.");
+    }
+    this.maxValueBytes = bytes;
+    return this;
+  }
+
+  /**
+   * Lets other nodes serve an old value for this long after a write. In return, writers do not wait
+   * and readers sync less often. By default they may not at all.
+   */
+  public CacheBuilder<K, V> maxStaleness(Duration staleness) {
+    this.maxStaleness = requireDuration(staleness, "maxStaleness");
+    return this;
+  }
+
+  /**
+   * Declares that writers do not invalidate this cache. It then needs a {@link #maxStaleness}, is
+   * refused if its TTL is longer than that, and cuts each {@link #entryTtl} down to it.
+   */
+  public CacheBuilder<K, V> expiryOnly() {
+    this.expiryOnly = true;
+    return this;
+  }
+
+  /**
+   * Tags each value, so that {@link Freshet#invalidateTag} drops it. Not called for absent rows.
+   */
+  public CacheBuilder<K, V> tags(
+      BiFunction<? super K, ? super V, ? extends Collection<String>> tags) {
+    this.valueTags = Arguments.present(tags, "tags");
+    return this;
+  }
+
+  /** Like {@link #tags}, for those that follow from the key. These cover absent rows too. */
+  public CacheBuilder<K, V> keyTags(Function<? super K, ? extends Collection<String>> tags) {
+    this.keyTags = Arguments.present(tags, "keyTags");
+    return this;
+  }
+
+  /** Loads the misses of {@link Cache#getAll}, and all misses if there is no other loader. */
+  public CacheBuilder<K, V> bulkLoader(BulkLoader<K, V, ?> loader) {
+    this.bulkLoader = Loaders.bulk(loader);
+    return this;
+  }
+
+  /**
+   * How long others wait for a load before starting their own. A slower load is returned but not
+   * cached. 30 seconds by default.
+   */
+  public CacheBuilder<K, V> maxLoadTime(Duration time) {
+    this.maxLoadTime = requireDuration(time, "maxLoadTime");
+    return this;
+  }
+
+  /**
+   * Makes a read give up on its load after this long, with a {@link
+   * dev.freshet.error.LoadTimeoutException} or what {@link #staleIfError} allows. Loaders then run
+   * on Freshet's threads, except inside a transaction or another loader, where there is no timeout.
+   */
+  public CacheBuilder<K, V> loadTimeout(Duration timeout) {
+    this.loadTimeout = requireDuration(timeout, "loadTimeout");
+    return this;
+  }
+
+  /**
+   * When a load fails or times out, serves a value that expired at most this long ago. Never one
+   * that was invalidated.
+   */
+  public CacheBuilder<K, V> staleIfError(Duration grace) {
+    this.staleIfError = requireDuration(grace, "staleIfError");
+    return this;
+  }
+
+  /** Reloads values that are being read shortly before they expire, in the background. */
+  public CacheBuilder<K, V> refreshAhead() {
+    this.refreshAhead = true;
+    return this;
+  }
+
+  /**
+   * Has one of the nodes load these keys again in the background, at start and then a period after
+   * each run. Their old values are served until the new ones are in.
+   */
+  public CacheBuilder<K, V> reloadEvery(
+      Duration period, Supplier<? extends Iterable<? extends K>> keys, int keysPerSecond) {
+    Arguments.atLeast(1, keysPerSecond, "keysPerSecond");
+    this.reload =
+        new Reload<>(
+            requireDuration(period, "The reload period"),
+            Arguments.present(keys, "keys"),
+            keysPerSecond);
+    return this;
+  }
+
+  /** For a source that lags its writes: stores nothing for a key until this long after a write. */
+  public CacheBuilder<K, V> holdFillsAfterWrite(Duration hold) {
+    this.holdFills = requireDuration(hold, "holdFillsAfterWrite");
+    return this;
+  }
+
+  /** For a source that lags its writes: invalidates a key once more, this long after a write. */
+  public CacheBuilder<K, V> invalidateAgainAfter(Duration delay) {
+    this.againAfter = requireDuration(delay, "invalidateAgainAfter");
+    return this;
+  }
+
+  /** For a source that lags its writes: never stores a row below a version seen for its key. */
+  public CacheBuilder<K, V> versionedBy(ToLongFunction<? super V> version) {
+    this.version = Arguments.present(version, "versionedBy");
+    return this;
+  }
+
+  /** Turns values into bytes and back, in place of the built-in codec. */
+  public CacheBuilder<K, V> codec(Codec<V> codec) {
+    this.codec = Arguments.present(codec, "codec");
+    return this;
+  }
+
+  /**
+   * Names the values' format, in place of the id that follows their type's shape. An entry of
+   * another format is a miss.
+   */
+  public CacheBuilder<K, V> format(String format) {
+    this.format = Arguments.present(format, "format");
+    return this;
+  }
+
+  /** Builds a cache whose reads bring their own loader, or use the {@link #bulkLoader}. */
+  public Cache<K, V> build() {
+    return assemble(null);
+  }
+
+  /**
+   * Builds a read-through cache. Defining a name again in the same way gives the same entries.
+   *
+   * @throws IllegalStateException if options conflict, or the name is already defined differently
+   */
+  public Cache<K, V> build(Loader<? super K, ? extends V, ?> loader) {
+    return assemble(Loaders.single(loader));
+  }
+
+  private Cache<K, V> assemble(@Nullable Source<K, V> loader) {
+    freshet.node.requireOpen();
+    Source<K, V> anyLoader = bulkLoader != null ? bulkLoader : loader;
+    if (anyLoader == null && (refreshAhead || reload != null)) {
+      throw conflict("loads in the background but has no loader. Pass one to build(loader).");
+    }
+    Settings<K, V> settings = settings();
+    var rule = new WriteRule(settings.maxStaleness().isZero(), holdFills, againAfter);
+    KeyFormat<K> keys = KeyFormat.of(keyType);
+    ValueFormat<V> values = ValueFormat.of(valueType, codec, format);
+    var fresh = new Reader<>(freshet.reads, settings, keys, values);
+    Reader<K, V> reader =
+        freshet.caches.define(
+            new Registry.Definition(keyType, valueType, values.id(), settings, rule), fresh);
+    if (reload != null && anyLoader != null && reader == fresh && settings.caches()) {
+      reader.warmer(anyLoader).reloadEvery(reload.period(), reload.keys(), reload.keysPerSecond());
+    }
+    return new DefaultCache<>(freshet, settings, rule, reader, loader, bulkLoader);
+  }
+
+  private Settings<K, V> settings() {
+    Duration ttl =
+        Objects.requireNonNullElse(this.ttl, profile == null ? DEFAULT_TTL : profile.ttl());
+    Duration absentTtl = this.absentTtl != null ? this.absentTtl : defaultAbsentTtl(ttl);
+    boolean configuration = profile == Profile.CONFIGURATION;
+    Duration staleness =
+        Objects.requireNonNullElse(
+            maxStaleness, configuration ? Profile.CONFIGURATION.ttl() : Duration.ZERO);
+    Duration longestTtl = expiryOnly || configuration ? staleness : Settings.LONGEST;
+    if (ttl.compareTo(longestTtl) > 0 || absentTtl.compareTo(longestTtl) > 0) {
+      throw conflict(
+          "relies on expiry alone, so it can be stale for its whole TTL, which is longer than its"
+              + " maxStaleness of %s. Shorten the TTL or declare more staleness."
+                  .formatted(staleness));
+    }
+    return new Settings<>(
+        name,
+        profile != Profile.NEVER_CACHED,
+        ttl,
+        longestTtl,
+        absentTtl,
+        Objects.requireNonNullElse(jitter, profile == null ? DEFAULT_JITTER : profile.jitter()),
+        nearSize,
+        nearBytes,
+        maxValueBytes,
+        staleness,
+        maxLoadTime,
+        loadTimeout,
+        staleIfError,
+        refreshAhead,
+        entryTtl,
+        keyTags,
+        valueTags,
+        version);
+  }
+
+  private static Duration defaultAbsentTtl(Duration ttl) {
+    return Duration.ofMillis(Math.min(ttl.toMillis() / 5, LONGEST_DEFAULT_ABSENT_TTL.toMillis()));
+  }
+
+  private IllegalStateException conflict(String problem) {
+    return new IllegalStateException("Cache '" + name + "' " + problem);
+  }
+}

@@ -1,0 +1,194 @@
+package dev.freshet;
+
+import dev.freshet.error.OverloadedException;
+import dev.freshet.internal.read.Failures;
+import dev.freshet.internal.read.Reader;
+import dev.freshet.internal.read.Settings;
+import dev.freshet.internal.read.Source;
+import dev.freshet.internal.write.Targets;
+import dev.freshet.internal.write.WriteRule;
+import dev.freshet.monitor.CacheStats;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Hands reads to the cache's {@link Reader} and writes to the thread's transactions. */
+final class DefaultCache<K, V> implements Cache<K, V> {
+  private final Freshet freshet;
+  private final Settings<K, V> settings;
+  private final WriteRule rule;
+  private final Reader<K, V> reader;
+  private final @Nullable Source<K, V> loader;
+  private final @Nullable Source<K, V> bulkLoader;
+
+  DefaultCache(
+      Freshet freshet,
+      Settings<K, V> settings,
+      WriteRule rule,
+      Reader<K, V> reader,
+      @Nullable Source<K, V> loader,
+      @Nullable Source<K, V> bulkLoader) {
+    this.freshet = freshet;
+    this.settings = settings;
+    this.rule = rule;
+    this.reader = reader;
+    this.loader = loader != null ? loader : bulkLoader;
+    this.bulkLoader = bulkLoader != null ? bulkLoader : loader;
+  }
+
+  @Override
+  public String name() {
+    return settings.name();
+  }
+
+  @Override
+  public @Nullable V get(K key) {
+    Source<K, V> own = required(loader);
+    Object hit = reader.nearHit(key, own);
+    return hit != Reader.MISS ? value(hit) : reader.get(key, own, own);
+  }
+
+  @Override
+  public <X extends Exception> @Nullable V get(K key, Loader<? super K, ? extends V, X> given) {
+    Object hit = reader.nearHit(key, loader);
+    return hit != Reader.MISS ? value(hit) : reader.get(key, Loaders.single(given), loader);
+  }
+
+  @Override
+  public Map<K, V> getAll(Collection<? extends K> keys) {
+    return reader.getAll(Arguments.present(keys, "keys"), required(bulkLoader), loader);
+  }
+
+  @Override
+  public <X extends Exception> Map<K, V> getAll(
+      Collection<? extends K> keys, BulkLoader<K, V, X> given) {
+    return reader.getAll(Arguments.present(keys, "keys"), Loaders.bulk(given), loader);
+  }
+
+  @Override
+  public CompletableFuture<@Nullable V> getAsync(K key) {
+    return getAsyncFrom(key, required(loader));
+  }
+
+  @Override
+  public CompletableFuture<@Nullable V> getAsync(K key, Loader<? super K, ? extends V, ?> given) {
+    return getAsyncFrom(key, Loaders.single(given));
+  }
+
+  private CompletableFuture<@Nullable V> getAsyncFrom(K key, Source<K, V> source) {
+    Object hit = reader.nearHit(key, loader);
+    return hit != Reader.MISS
+        ? CompletableFuture.completedFuture(value(hit))
+        : async(() -> reader.get(key, source, loader));
+  }
+
+  @Override
+  public CompletableFuture<Map<K, V>> getAllAsync(Collection<? extends K> keys) {
+    List<K> snapshot = new ArrayList<>(Arguments.present(keys, "keys"));
+    return async(() -> getAll(snapshot));
+  }
+
+  private <T extends @Nullable Object> CompletableFuture<T> async(Supplier<T> read) {
+    freshet.node.requireOpen();
+    var future = new CompletableFuture<T>();
+    if (!freshet.reads.canChangeThread()) {
+      Failures.complete(future, read);
+      return future;
+    }
+    try {
+      freshet.executor.execute(() -> Failures.complete(future, read));
+    } catch (RejectedExecutionException e) {
+      future.completeExceptionally(
+          new OverloadedException(
+              "Too many asynchronous reads are waiting for a thread. Start fewer at once, use"
+                  + " getAllAsync, or give Freshet.builder() a larger executor."));
+    }
+    return future;
+  }
+
+  @Override
+  public @Nullable V getUncached(K key) {
+    return reader.getUncached(key, required(loader));
+  }
+
+  @Override
+  public <X extends Exception> void write(K key, Action<X> action) {
+    writeAll(Collections.singletonList(key), action);
+  }
+
+  @Override
+  public <T extends @Nullable Object, X extends Exception> T write(K key, Call<T, X> action) {
+    Targets targets = targets(Collections.singletonList(key));
+    return freshet.transactions.write(targets, Loaders.supplier(action));
+  }
+
+  @Override
+  public <X extends Exception> void writeAll(Collection<? extends K> keys, Action<X> action) {
+    freshet.transactions.write(targets(keys), Loaders.supplier(action));
+  }
+
+  @Override
+  public void invalidate(K key) {
+    invalidateAll(Collections.singletonList(key));
+  }
+
+  @Override
+  public void invalidate(K key, long version) {
+    if (settings.version() == null) {
+      throw new IllegalStateException(
+          "Cache '" + name() + "' does not know its rows' versions. Build it with versionedBy.");
+    }
+    reader.announceVersion(key, version);
+    invalidate(key);
+  }
+
+  @Override
+  public void invalidateAll(Collection<? extends K> keys) {
+    freshet.transactions.invalidate(targets(keys));
+  }
+
+  @Override
+  public void invalidateAll() {
+    freshet.transactions.invalidate(Targets.of(List.of(reader.wideTag()), rule));
+  }
+
+  @Override
+  public boolean warmUp(Iterable<? extends K> keys, int keysPerSecond) {
+    Arguments.present(keys, "keys");
+    Arguments.atLeast(1, keysPerSecond, "keysPerSecond");
+    return !settings.caches() || reader.warmer(required(bulkLoader)).warmUp(keys, keysPerSecond);
+  }
+
+  @Override
+  public CacheStats stats() {
+    return reader.stats();
+  }
+
+  @Override
+  public String toString() {
+    return "Cache[" + name() + "]";
+  }
+
+  private Targets targets(Collection<? extends K> keys) {
+    return Targets.of(Arguments.present(keys, "keys").stream().map(reader::name).toList(), rule);
+  }
+
+  private Source<K, V> required(@Nullable Source<K, V> source) {
+    if (source == null) {
+      throw new IllegalStateException(
+          "Cache '" + name() + "' has no loader. Pass one with the key, or to build(loader).");
+    }
+    return source;
+  }
+
+  @SuppressWarnings("unchecked") // Anything but MISS is one of this reader's values.
+  private @Nullable V value(@Nullable Object hit) {
+    return (V) hit;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.freshet;
+
+import dev.freshet.internal.read.Failures;
+import dev.freshet.internal.read.Source;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Adapts users' callbacks to the protocol, letting their checked exceptions through unchanged. */
+final class Loaders {
+  private Loaders() {}
+
+  static <K, V> Source<K, V> single(Loader<? super K, ? extends V, ?> loader) {
+    Arguments.present(loader, "The loader");
+    return keys -> {
+      K key = keys.get(0);
+      return Collections.singletonMap(key, call(() -> loader.load(key)));
+    };
+  }
+
+  static <K, V> Source<K, V> bulk(BulkLoader<K, V, ?> loader) {
+    Arguments.present(loader, "The bulk loader");
+    return new Source<>() {
+      @Override
+      public Map<? extends K, ? extends V> load(List<K> keys) {
+        Map<? extends K, ? extends V> values = call(() -> loader.loadAll(keys));
+        if (values == null) {
+          throw new NullPointerException(
+              "A bulk loader returned null. Return an empty map when no row is found.");
+        }
+        return values;
+      }
+
+      @Override
+      public boolean isBulk() {
+        return true;
+      }
+    };
+  }
+
+  static <T extends @Nullable Object> Supplier<T> supplier(Call<T, ?> action) {
+    Arguments.present(action, "The action");
+    return () -> call(action);
+  }
+
+  static Supplier<Boolean> supplier(Action<?> action) {
+    Arguments.present(action, "The action");
+    return supplier(
+        () -> {
+          action.run();
+          return true;
+        });
+  }
+
+  private static <T extends @Nullable Object> T call(Call<T, ?> call) {
+    try {
+      return call.call();
+    } catch (Exception e) {
+      throw Failures.rethrow(e);
+    }
+  }
+}

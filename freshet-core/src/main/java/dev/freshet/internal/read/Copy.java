@@ -1,0 +1,72 @@
+package dev.freshet.internal.read;
+
+import dev.freshet.internal.node.LogFollower;
+import dev.freshet.internal.value.Frozen;
+import dev.freshet.spi.Key;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A node's copy of a stored entry, good until it expires or the log names anything it rests on. */
+final class Copy<V> {
+  final Key key;
+  final long token;
+  final List<Stamp> stamps;
+  final long expiresAt;
+
+  /** Null if the row is absent. */
+  final @Nullable Frozen<V> frozen;
+
+  /** The value if it is immutable, one pointer closer for the near hit. */
+  final @Nullable V shared;
+
+  /** From when reads may start a refresh; the expiry, if the cache has none. */
+  final long refreshFrom;
+
+  final long loadNanos;
+
+  /** The key's hash and the stamps', side by side so that a check follows no pointers. */
+  private final long[] hashes;
+
+  /** Nothing that it rests on was touched up to here. A lost update only costs a second check. */
+  private volatile long checkedAt;
+
+  /** The position is the node's from before the step that showed the entry to be unmarked. */
+  Copy(
+      Key key,
+      long token,
+      Header header,
+      @Nullable Frozen<V> frozen,
+      long expiresAt,
+      long position) {
+    this.key = key;
+    this.token = token;
+    this.stamps = header.stamps();
+    this.frozen = frozen;
+    this.shared = frozen == null ? null : frozen.shared();
+    this.expiresAt = expiresAt;
+    this.loadNanos = header.load();
+    this.refreshFrom = expiresAt - Refresher.longestLead(header.life(), header.load());
+    this.checkedAt = position;
+    this.hashes = new long[stamps.size() + 1];
+    for (int i = 0; i < stamps.size(); i++) {
+      hashes[i] = stamps.get(i).key().hash();
+    }
+    hashes[stamps.size()] = key.hash();
+  }
+
+  /** Whether no write that the node knows of has reached it. */
+  boolean isUntouched(LogFollower log) {
+    long position = log.position();
+    long since = checkedAt;
+    if (since == position) {
+      return true;
+    }
+    for (long hash : hashes) {
+      if (log.touchedSince(hash, since)) {
+        return false;
+      }
+    }
+    checkedAt = position;
+    return true;
+  }
+}

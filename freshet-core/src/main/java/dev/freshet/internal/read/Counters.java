@@ -1,0 +1,34 @@
+package dev.freshet.internal.read;
+
+import dev.freshet.monitor.CacheStats;
+import java.time.Duration;
+import java.util.concurrent.atomic.LongAdder;
+
+/** The running totals behind {@link CacheStats}. */
+final class Counters {
+  final LongAdder nearHits = new LongAdder();
+  final LongAdder storeHits = new LongAdder();
+  final LongAdder misses = new LongAdder();
+  final LongAdder markedMisses = new LongAdder();
+  final LongAdder loads = new LongAdder();
+  final LongAdder loadFailures = new LongAdder();
+  final LongAdder loadNanos = new LongAdder();
+  final LongAdder notCached = new LongAdder();
+  final LongAdder refreshes = new LongAdder();
+  final LongAdder expiredServed = new LongAdder();
+
+  CacheStats snapshot(long nearEntries) {
+    return new CacheStats(
+        nearHits.sum(),
+        storeHits.sum(),
+        misses.sum(),
+        markedMisses.sum(),
+        loads.sum(),
+        loadFailures.sum(),
+        Duration.ofNanos(loadNanos.sum()),
+        notCached.sum(),
+        refreshes.sum(),
+        expiredServed.sum(),
+        nearEntries);
+  }
+}

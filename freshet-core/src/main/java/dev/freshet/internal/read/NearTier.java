@@ -1,0 +1,63 @@
+package dev.freshet.internal.read;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import org.jspecify.annotations.Nullable;
+
+/** One cache's copies in process memory. Whether a copy may be served is for the copy to say. */
+final class NearTier<V> {
+  private static final int BYTES_PER_ENTRY = 320;
+  private static final int BYTES_PER_STAMP = 120;
+
+  /** A decoded object graph, against its encoded size. */
+  private static final int EXPANSION = 3;
+
+  /** Keeps the weight of an entry within an int, whatever the bounds. */
+  private static final int BYTES_PER_UNIT = 64;
+
+  private final @Nullable Cache<Object, Copy<V>> copies;
+
+  NearTier(long maxEntries, long maxBytes) {
+    if (maxEntries == 0) {
+      copies = null;
+      return;
+    }
+    // Caffeine has one bound. No entry weighs less than its share of the bytes, which gives both.
+    long units = Math.min(maxBytes / BYTES_PER_UNIT, Integer.MAX_VALUE);
+    int lightest = (int) Math.max(1, units / maxEntries);
+    copies =
+        Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(Math.min(units, lightest * maxEntries))
+            .<Object, Copy<V>>weigher((key, copy) -> Math.max(lightest, units(copy)))
+            .build();
+  }
+
+  private static int units(Copy<?> copy) {
+    long size = copy.frozen == null ? 0 : copy.frozen.size();
+    long value = copy.shared == null ? size : EXPANSION * size;
+    long bytes = BYTES_PER_ENTRY + (long) BYTES_PER_STAMP * copy.stamps.size() + value;
+    return (int) (bytes / BYTES_PER_UNIT);
+  }
+
+  @Nullable Copy<V> get(Object key) {
+    return copies == null ? null : copies.getIfPresent(key);
+  }
+
+  void put(Object key, Copy<V> copy) {
+    if (copies != null) {
+      copies.put(key, copy);
+    }
+  }
+
+  /** Frees the memory of copies that expired and were never asked for again. */
+  void removeExpired(long now) {
+    if (copies != null) {
+      copies.asMap().values().removeIf(copy -> now >= copy.expiresAt);
+    }
+  }
+
+  long size() {
+    return copies == null ? 0 : copies.estimatedSize();
+  }
+}

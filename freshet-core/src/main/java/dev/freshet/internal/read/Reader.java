@@ -1,0 +1,254 @@
+package dev.freshet.internal.read;
+
+import dev.freshet.internal.key.KeyFormat;
+import dev.freshet.internal.node.Link;
+import dev.freshet.internal.node.LogFollower;
+import dev.freshet.internal.node.Node;
+import dev.freshet.internal.read.Lookup.Wanted;
+import dev.freshet.internal.read.Request.Found;
+import dev.freshet.internal.value.ValueFormat;
+import dev.freshet.monitor.CacheStats;
+import dev.freshet.spi.Key;
+import dev.freshet.spi.StoreException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reads of one cache. A read stops at the first of these that gives it a value:
+ *
+ * <ol>
+ *   <li>the near tier, if a recent sync shows no write to the {@link Copy};
+ *   <li>the store, through a {@link Lookup};
+ *   <li>another thread's load, through {@link Flights};
+ *   <li>another node's load or its own, through the {@link Filler}.
+ * </ol>
+ */
+public final class Reader<K, V> {
+  /** What {@link #nearHit} returns when the read has to go further. */
+  public static final Object MISS = new Object();
+
+  private final CacheState<K, V> cache;
+  private final Node node;
+  private final Link link;
+  private final LogFollower log;
+  private final Filler<K, V> filler;
+  private final Flights<K, V> flights;
+  private final Refresher<K, V> refresher;
+
+  public Reader(Reads reads, Settings<K, V> settings, KeyFormat<K> keys, ValueFormat<V> values) {
+    this.cache = new CacheState<>(reads, settings, keys, values);
+    this.node = reads.node;
+    this.link = node.link();
+    this.log = node.log();
+    this.filler = new Filler<>(cache);
+    this.flights = new Flights<>(cache, filler);
+    this.refresher = new Refresher<>(cache, filler);
+  }
+
+  /**
+   * The usual read, without blocking or allocating: the value, null for an absent row, or {@link
+   * #MISS}.
+   *
+   * @param own the cache's own loader, which alone is fit to run in the background
+   */
+  public @Nullable Object nearHit(K key, @Nullable Source<K, V> own) {
+    Copy<V> copy = cache.near.get(cache.nearKey(key));
+    if (copy == null) {
+      return MISS;
+    }
+    long now = node.clock().now();
+    if (now >= copy.expiresAt
+        || !link.isTrusted(now)
+        || !log.isFresh(now, cache.staleness)
+        || !copy.isUntouched(log)
+        || !cache.reads.thread().takesPlainHits()) {
+      return MISS;
+    }
+    cache.counters.nearHits.increment();
+    refreshIfDue(key, copy, own, now);
+    return copy.shared != null ? copy.shared : cache.valueOf(copy.frozen);
+  }
+
+  public @Nullable V get(K key, Source<K, V> source, @Nullable Source<K, V> own) {
+    Request<K, V> request = cache.request(key);
+    read(List.of(request), source, own, false);
+    return request.value;
+  }
+
+  public @Nullable V getUncached(K key, Source<K, V> source) {
+    Request<K, V> request = cache.request(key);
+    read(List.of(request), source, null, true);
+    return request.value;
+  }
+
+  public Map<K, V> getAll(
+      Collection<? extends K> keys, Source<K, V> source, @Nullable Source<K, V> own) {
+    Map<Key, Request<K, V>> byName = new LinkedHashMap<>();
+    Map<K, Request<K, V>> byKey = new LinkedHashMap<>();
+    for (K key : keys) {
+      // Unequal keys may name one entry, as 1.0 and 1.00 do.
+      Request<K, V> request = cache.request(key);
+      byKey.put(key, byName.computeIfAbsent(request.name, unused -> request));
+    }
+    read(List.copyOf(byName.values()), source, own, false);
+    Map<K, V> values = new LinkedHashMap<>();
+    byKey.forEach(
+        (key, request) -> {
+          if (request.value != null) {
+            values.put(key, request.value);
+          }
+        });
+    return Collections.unmodifiableMap(values);
+  }
+
+  private void read(
+      List<Request<K, V>> requests,
+      Source<K, V> source,
+      @Nullable Source<K, V> own,
+      boolean uncached) {
+    node.requireOpen();
+    long start = node.clock().now();
+    ReadingThread thread = cache.reads.thread();
+    boolean bypass = uncached || !cache.settings.caches() || thread.caller.hasWritten();
+    try {
+      if (!bypass && link.isTrusted(start)) {
+        findInTiers(requests, own, start);
+      }
+      List<Request<K, V>> misses = Request.open(requests);
+      cache.counters.misses.add(misses.size());
+      for (List<Request<K, V>> part : source.split(misses)) {
+        load(part, source, start, bypass);
+      }
+    } finally {
+      // Also after a failure: the outer loader may catch it and build its value from a fallback.
+      Load outer = thread.load;
+      if (outer != null) {
+        requests.forEach(request -> outer.dependOn(request.done ? request.copy : null));
+      }
+    }
+  }
+
+  private void findInTiers(List<Request<K, V>> requests, @Nullable Source<K, V> own, long start) {
+    try {
+      for (Request<K, V> request : requests) {
+        Copy<V> copy = cache.near.get(request.nearKey);
+        if (copy != null && Lookup.isCurrent(cache, copy, start)) {
+          request.resolve(cache.valueOf(copy.frozen), copy);
+          cache.counters.nearHits.increment();
+        }
+      }
+      List<Request<K, V>> far = Request.open(requests);
+      if (!far.isEmpty()) {
+        Lookup.inStore(cache, far, start, Wanted.UNEXPIRED);
+      }
+      for (Request<K, V> request : far) {
+        if (request.done) {
+          cache.counters.storeHits.increment();
+        } else if (request.found == Found.MARKED) {
+          cache.counters.markedMisses.increment();
+        }
+      }
+    } catch (StoreException e) {
+      // The link has reported it, and what is left goes to the loader.
+    }
+    for (Request<K, V> request : requests) {
+      if (request.copy != null) {
+        refreshIfDue(request.key, request.copy, own, start);
+      }
+    }
+  }
+
+  private void refreshIfDue(K key, Copy<V> copy, @Nullable Source<K, V> own, long now) {
+    if (now >= copy.refreshFrom && own != null && cache.settings.refreshAhead()) {
+      refresher.consider(key, copy, own, now);
+    }
+  }
+
+  private void load(List<Request<K, V>> misses, Source<K, V> source, long start, boolean bypass) {
+    ReadingThread thread = cache.reads.thread();
+    try {
+      if (thread.load != null) {
+        loadWhatThisThreadIsLoading(misses, source, thread.load);
+      }
+      List<Request<K, V>> open = Request.open(misses);
+      if (bypass) {
+        filler.loadUnstored(open, source, Audience.nobody());
+      } else if (thread.caller.isPlain()) {
+        flights.resolve(open, source, start);
+      } else {
+        // Not shared: others must neither see this transaction's snapshot nor wait for its locks.
+        filler.fill(open, source, start, Audience.nobody());
+      }
+    } catch (Exception e) {
+      if (bypass || Failures.isInterruption(e) || !serveExpired(Request.open(misses), start)) {
+        throw e;
+      }
+    }
+  }
+
+  /** A key may need another from its own batch, but never itself. */
+  private void loadWhatThisThreadIsLoading(
+      List<Request<K, V>> misses, Source<K, V> source, Load current) {
+    for (Request<K, V> miss : misses) {
+      Load earlier = current.loading(miss.name);
+      if (earlier != null && earlier.keys.size() == 1) {
+        throw new IllegalStateException(
+            "Loading %s needs its own value: its loader reads it, directly or through other loaders."
+                    .formatted(miss.name)
+                + " Break the cycle by reading the database there.");
+      } else if (earlier != null) {
+        filler.loadUnstored(List.of(miss), source, Audience.nobody());
+      }
+    }
+  }
+
+  /** Resolves the requests with values that have only expired. Returns whether all had one. */
+  private boolean serveExpired(List<Request<K, V>> misses, long start) {
+    if (misses.isEmpty()
+        || cache.settings.staleIfError().isZero()
+        || !link.isTrusted(node.clock().now())) {
+      return false;
+    }
+    try {
+      Lookup.inStore(cache, misses, start, Wanted.ANY);
+    } catch (StoreException e) {
+      return false;
+    }
+    cache.counters.expiredServed.add(misses.size() - Request.open(misses).size());
+    return Request.open(misses).isEmpty();
+  }
+
+  /** Fills this cache ahead of its readers. */
+  public Warmer<K, V> warmer(Source<K, V> source) {
+    return new Warmer<>(cache, filler, source);
+  }
+
+  /** Keeps lower versions of the key's row from being stored, if the store can be told. */
+  public void announceVersion(K key, long version) {
+    try {
+      VersionFloor.raise(cache, cache.name(key), version);
+    } catch (StoreException e) {
+      // The invalidation that goes with it is owed as usual.
+    }
+  }
+
+  public Key name(K key) {
+    return cache.name(key);
+  }
+
+  public Key wideTag() {
+    return cache.wideTag;
+  }
+
+  public void removeExpired() {
+    cache.near.removeExpired(node.clock().now());
+  }
+
+  public CacheStats stats() {
+    return cache.counters.snapshot(cache.near.size());
+  }
+}

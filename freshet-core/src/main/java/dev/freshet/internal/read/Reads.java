@@ -1,0 +1,41 @@
+package dev.freshet.internal.read;
+
+import dev.freshet.internal.node.Keys;
+import dev.freshet.internal.node.Node;
+import dev.freshet.internal.transaction.Transactions;
+
+/** What the readers of all of a node's caches share. */
+public final class Reads {
+  final Node node;
+  final Tokens tokens;
+  final LoadGate gate;
+
+  @SuppressWarnings("ThreadLocalUsage") // Each node tracks its own loads.
+  private final ThreadLocal<ReadingThread> threads;
+
+  public Reads(Node node, Transactions transactions, int maxOutageLoads, int maxOutageQueue) {
+    this.node = node;
+    this.tokens = new Tokens(node);
+    this.gate = new LoadGate(node, maxOutageLoads, maxOutageQueue);
+    this.threads = ThreadLocal.withInitial(() -> new ReadingThread(transactions.caller()));
+  }
+
+  ReadingThread thread() {
+    return threads.get();
+  }
+
+  /** Whether a read from this thread would mean the same on any other. */
+  public boolean canChangeThread() {
+    return thread().isPlain();
+  }
+
+  /** Gives a tag to the value that this thread is loading. */
+  public void tagCurrentLoad(String tag) {
+    Load load = thread().load;
+    if (load == null) {
+      throw new IllegalStateException(
+          "tag() was called outside a loader. Call it inside one, on the loader's own thread.");
+    }
+    load.tag(Keys.tag(tag));
+  }
+}
