@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import dev.freshet.internal.value.Fields;
 import dev.freshet.internal.value.Subtypes;
 import java.lang.reflect.Array;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -63,7 +64,7 @@ final class KeyWriter {
   private String atom(Object atom, Class<?> type, Class<?> declared) {
     String text = Escapes.PART.apply(Atoms.text(atom));
     chars += text.length();
-    if (type == declared || Atoms.isEvident(type)) {
+    if (type == declared || declared == ZoneId.class || Atoms.isEvident(type)) {
       return text;
     } else if (type == String.class) {
       return Atoms.looksEvident(text) ? Escapes.quote(text) : text;

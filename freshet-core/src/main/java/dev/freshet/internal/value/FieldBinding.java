@@ -1,6 +1,7 @@
 package dev.freshet.internal.value;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.ObjectIdGenerators;
 import com.fasterxml.jackson.annotation.SimpleObjectIdResolver;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -38,6 +39,14 @@ final class FieldBinding extends NopAnnotationIntrospector {
   public VisibilityChecker<?> findAutoDetectVisibility(
       AnnotatedClass type, VisibilityChecker<?> checker) {
     return checker.with(Visibility.NONE).withFieldVisibility(Visibility.ANY);
+  }
+
+  /** Jackson would write a class that extends Number as a number, without its fields. */
+  @Override
+  public JsonFormat.@Nullable Value findFormat(Annotated annotated) {
+    return annotated instanceof AnnotatedClass type && isPlainClass(type)
+        ? JsonFormat.Value.forShape(JsonFormat.Shape.OBJECT)
+        : null;
   }
 
   /** An object that is reached twice, as in a two-way relation, comes back as one object. */

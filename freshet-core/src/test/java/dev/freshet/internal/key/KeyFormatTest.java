@@ -9,6 +9,7 @@ import java.sql.Timestamp;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -45,6 +46,7 @@ class KeyFormatTest {
     assertThat(text(new BigDecimal("1.50"))).isEqualTo("1.50");
     assertThat(text(Timestamp.from(Instant.EPOCH))).isEqualTo("1970-01-01T00:00:00Z");
     assertThat(text(new byte[] {1, -1})).isEqualTo("01ff");
+    assertThat(KeyFormat.of(ZoneId.class).text(ZoneId.of("Asia/Tokyo"))).isEqualTo("Asia/Tokyo");
     assertThat(text(1.5)).isEqualTo("0x1.8p0");
   }
 

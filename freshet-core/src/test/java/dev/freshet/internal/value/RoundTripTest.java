@@ -277,6 +277,39 @@ class RoundTripTest {
     assertThat(copy.roles).containsExactly("admin");
   }
 
+  static final class Cents extends Number {
+    private final long cents;
+
+    Cents(long cents) {
+      this.cents = cents;
+    }
+
+    @Override
+    public int intValue() {
+      return (int) longValue();
+    }
+
+    @Override
+    public long longValue() {
+      return cents / 100;
+    }
+
+    @Override
+    public float floatValue() {
+      return cents / 100f;
+    }
+
+    @Override
+    public double doubleValue() {
+      return cents / 100d;
+    }
+  }
+
+  @Test
+  void classThatExtendsNumberIsCopiedByItsFields() throws Exception {
+    assertThat(trip(new Cents(1999)).cents).isEqualTo(1999);
+  }
+
   record Masked(@JsonIgnore String card, boolean isOpen) {
     Masked(long number) {
       this(Long.toString(number), true);
