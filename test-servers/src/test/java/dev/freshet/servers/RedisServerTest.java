@@ -32,8 +32,8 @@ class RedisServerTest {
 
   @Test
   void showsTheLogIfItCannotStart() {
-    assertThatThrownBy(() -> RedisServer.start("--no-such-option", "1"))
-        .hasMessageContaining("Bad directive");
+    assertThatThrownBy(() -> RedisServer.start("--maxmemory", "plenty"))
+        .hasMessageContaining("must be a memory value");
   }
 
   @Test
