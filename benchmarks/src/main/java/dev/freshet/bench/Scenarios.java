@@ -1,0 +1,81 @@
+package dev.freshet.bench;
+
+import static dev.freshet.bench.contender.Contender.CAFFEINE;
+import static dev.freshet.bench.contender.Contender.JEDIS;
+import static dev.freshet.bench.contender.Contender.JETCACHE_JEDIS;
+import static dev.freshet.bench.contender.Contender.JETCACHE_LETTUCE;
+import static dev.freshet.bench.contender.Contender.REDISSON;
+import static dev.freshet.bench.contender.Contender.SPRING;
+
+import dev.freshet.bench.contender.Contender;
+import dev.freshet.bench.measure.Footprint;
+import dev.freshet.bench.measure.Hits;
+import dev.freshet.bench.measure.Traffic;
+import dev.freshet.bench.measure.Workload;
+import java.util.Iterator;
+import java.util.List;
+
+/** Every scenario. A new one is an entry here, with a new {@code Measurement} if none fits. */
+final class Scenarios implements Iterable<String> {
+  private static final List<Contender> ON_REDIS =
+      List.of(JEDIS, JETCACHE_JEDIS, JETCACHE_LETTUCE, REDISSON, SPRING);
+
+  static final List<Scenario> ALL =
+      List.of(
+          new Scenario(
+              "near",
+              "Hits in process memory",
+              new Hits(),
+              Workload.reading(10_000).withNearSize(20_000).withZipf(0.99).withThreads(2),
+              1.5,
+              List.of(CAFFEINE, JETCACHE_JEDIS, REDISSON)),
+          new Scenario(
+              "redis-1",
+              "Hits in Redis, one thread",
+              new Traffic(),
+              Workload.reading(10_000),
+              2,
+              ON_REDIS),
+          new Scenario(
+              "redis-64",
+              "Hits in Redis, many threads",
+              new Traffic(),
+              Workload.reading(10_000).withThreads(64),
+              3,
+              ON_REDIS),
+          new Scenario(
+              "mixed",
+              "Reads and writes in front of PostgreSQL",
+              new Traffic(),
+              Workload.reading(100_000)
+                  .withNearSize(10_000)
+                  .withZipf(0.99)
+                  .withThreads(64)
+                  .withNodes(2)
+                  .withWriteShare(0.01)
+                  .onPostgres(),
+              4,
+              ON_REDIS),
+          new Scenario(
+              "memory",
+              "Memory used in Redis",
+              new Footprint(),
+              Workload.reading(50_000),
+              0,
+              ON_REDIS));
+
+  static Scenario named(String name) {
+    return ALL.stream()
+        .filter(scenario -> scenario.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException("choose from " + String.join(", ", new Scenarios())));
+  }
+
+  /** Lists the names, for the command's help. */
+  @Override
+  public Iterator<String> iterator() {
+    return ALL.stream().map(Scenario::name).iterator();
+  }
+}

@@ -1,0 +1,26 @@
+package dev.freshet.bench.data;
+
+import java.util.concurrent.atomic.LongAdder;
+
+/** The source of truth behind a cache, with ids from 0. Thread-safe. */
+public abstract class Database implements AutoCloseable {
+  private final LongAdder loads = new LongAdder();
+
+  public final Row load(long id) {
+    loads.increment();
+    return select(id);
+  }
+
+  /** Returns the number of calls to {@link #load} so far. */
+  public final long loads() {
+    return loads.sum();
+  }
+
+  /** Changes a row, commits, and returns its new version. */
+  public abstract long update(long id);
+
+  abstract Row select(long id);
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,22 @@
+package dev.freshet.bench.data;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** Rows that cost nothing to load, for scenarios that time the cache alone. */
+public final class MemoryDatabase extends Database {
+  private final AtomicLongArray versions;
+
+  public MemoryDatabase(int rows) {
+    versions = new AtomicLongArray(rows);
+  }
+
+  @Override
+  public long update(long id) {
+    return versions.incrementAndGet((int) id);
+  }
+
+  @Override
+  Row select(long id) {
+    return Row.of(id, versions.get((int) id));
+  }
+}

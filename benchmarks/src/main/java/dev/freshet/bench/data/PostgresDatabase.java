@@ -1,0 +1,74 @@
+package dev.freshet.bench.data;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** Rows in a PostgreSQL table, reached through a pool, in auto-commit mode. */
+public final class PostgresDatabase extends Database {
+  private static final int CONNECTIONS = 16;
+  private static final String CREATE =
+      """
+      CREATE TABLE product AS
+        SELECT id::bigint, 0::bigint AS version, 'Product ' || id AS name, id % 100 AS category,
+               1000 + id % 9000 AS price_cents, ?::text AS description
+        FROM generate_series(0, ? - 1) id;
+      ALTER TABLE product ADD PRIMARY KEY (id);
+      ANALYZE product
+      """;
+
+  private final HikariDataSource pool = new HikariDataSource();
+
+  private interface Reader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Creates and fills the table in an empty database. */
+  public PostgresDatabase(String url, int rows) {
+    pool.setJdbcUrl(url);
+    pool.setMaximumPoolSize(CONNECTIONS);
+    try (Connection connection = pool.getConnection();
+        PreparedStatement create = connection.prepareStatement(CREATE)) {
+      create.setString(1, Row.of(0, 0).description());
+      create.setInt(2, rows);
+      create.execute();
+    } catch (SQLException e) {
+      pool.close();
+      throw new IllegalStateException("Could not create the table", e);
+    }
+  }
+
+  @Override
+  public long update(long id) {
+    String sql = "UPDATE product SET version = version + 1 WHERE id = ? RETURNING version";
+    return query(sql, id, row -> row.getLong(1));
+  }
+
+  @Override
+  Row select(long id) {
+    return query(
+        "SELECT version, name, category, price_cents, description FROM product WHERE id = ?",
+        id,
+        r -> new Row(id, r.getLong(1), r.getString(2), r.getInt(3), r.getLong(4), r.getString(5)));
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+
+  private <T> T query(String sql, long id, Reader<T> reader) {
+    try (Connection connection = pool.getConnection();
+        PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setLong(1, id);
+      try (ResultSet row = statement.executeQuery()) {
+        row.next();
+        return reader.read(row);
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException("Failed for id " + id + ": " + sql, e);
+    }
+  }
+}

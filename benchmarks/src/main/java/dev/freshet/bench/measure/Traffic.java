@@ -1,0 +1,115 @@
+package dev.freshet.bench.measure;
+
+import dev.freshet.bench.contender.Node;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+
+/** Threads that read and write as fast as they can, with every read judged by a {@link Ledger}. */
+public final class Traffic implements Measurement {
+  private enum Phase {
+    WARMING,
+    MEASURING,
+    DONE
+  }
+
+  private record Counts(long reads, long staleReads, long writes, long writeNanos) {
+    Counts plus(Counts other) {
+      return new Counts(
+          reads + other.reads,
+          staleReads + other.staleReads,
+          writes + other.writes,
+          writeNanos + other.writeNanos);
+    }
+  }
+
+  private volatile Phase phase = Phase.WARMING;
+
+  @Override
+  public Map<Metric, Double> measure(Trial trial) throws InterruptedException {
+    try (Deployment deployment = Deployment.open(trial)) {
+      deployment.fill();
+      return drive(deployment, trial.warmUpMillis(), trial.measureMillis());
+    }
+  }
+
+  Map<Metric, Double> drive(Deployment deployment, long warmUpMillis, long measureMillis)
+      throws InterruptedException {
+    Workload workload = deployment.workload();
+    Ledger ledger = new Ledger(workload.keys());
+    Long[] ids = workload.drawIds();
+    List<CompletableFuture<Counts>> callers =
+        Deployment.onThreads(
+            workload.threads(), thread -> new Caller(deployment, thread, ledger, ids).call());
+
+    Thread.sleep(warmUpMillis);
+    long loadsBefore = deployment.database().loads();
+    long start = System.nanoTime();
+    phase = Phase.MEASURING;
+    Thread.sleep(measureMillis);
+    phase = Phase.DONE;
+    double seconds = (System.nanoTime() - start) / 1e9;
+    long loads = deployment.database().loads() - loadsBefore;
+    Counts total = callers.stream().map(CompletableFuture::join).reduce(Counts::plus).orElseThrow();
+
+    Map<Metric, Double> result = new EnumMap<>(Metric.class);
+    result.put(Metric.OPERATIONS_PER_SECOND, (total.reads + total.writes) / seconds);
+    result.put(Metric.LOADS_PER_THOUSAND_READS, 1000.0 * loads / total.reads);
+    if (total.writes > 0) {
+      result.put(Metric.STALE_READS, (double) total.staleReads);
+      result.put(Metric.STALE_PERCENT, 100.0 * total.staleReads / total.reads);
+      result.put(Metric.WRITE_MILLIS, total.writeNanos / 1e6 / total.writes);
+    }
+    return result;
+  }
+
+  /** One calling thread. */
+  private final class Caller {
+    private final Node node;
+    private final Ledger ledger;
+    private final Long[] ids;
+    private final double writeShare;
+    private final SplittableRandom random;
+    private int next;
+    private long reads;
+    private long staleReads;
+    private long writes;
+    private long writeNanos;
+
+    Caller(Deployment deployment, int thread, Ledger ledger, Long[] ids) {
+      this.node = deployment.nodeOf(thread);
+      this.ledger = ledger;
+      this.ids = ids;
+      this.writeShare = deployment.workload().writeShare();
+      this.random = new SplittableRandom(thread);
+      this.next = random.nextInt(ids.length);
+    }
+
+    Counts call() {
+      while (phase == Phase.WARMING) {
+        operate();
+      }
+      reads = staleReads = writes = writeNanos = 0;
+      while (phase == Phase.MEASURING) {
+        operate();
+      }
+      return new Counts(reads, staleReads, writes, writeNanos);
+    }
+
+    // A method of its own, so that its compiled code outlasts the change of phase.
+    private void operate() {
+      Long id = ids[next++ & (ids.length - 1)];
+      if (random.nextDouble() < writeShare) {
+        long start = System.nanoTime();
+        ledger.write(node, id);
+        writeNanos += System.nanoTime() - start;
+        writes++;
+      } else {
+        staleReads += ledger.readIsStale(node, id) ? 1 : 0;
+        reads++;
+      }
+    }
+  }
+}
