@@ -15,8 +15,11 @@ final class Loaders {
   static <K, V> Source<K, V> single(Loader<? super K, ? extends V, ?> loader) {
     Arguments.present(loader, "The loader");
     return keys -> {
-      K key = keys.get(0);
-      return Collections.singletonMap(key, call(() -> loader.load(key)));
+      try {
+        return Collections.singletonMap(keys.get(0), loader.load(keys.get(0)));
+      } catch (Exception e) {
+        throw Failures.rethrow(e);
+      }
     };
   }
 
