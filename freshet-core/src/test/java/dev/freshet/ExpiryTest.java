@@ -142,7 +142,7 @@ class ExpiryTest extends Rig {
   }
 
   @Test
-  void aLoadThatTimesOutGoesOnAndIsCached() {
+  void aLoadThatTimesOutGoesOnAndIsCached() throws Exception {
     Cache<Long, String> cache =
         names(a).ttl(MINUTE).staleIfError(MINUTE).loadTimeout(Duration.ofMillis(200)).build();
     names(b).ttl(MINUTE).staleIfError(MINUTE).build(this::load).get(1L);

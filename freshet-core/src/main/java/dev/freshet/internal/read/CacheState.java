@@ -112,8 +112,12 @@ final class CacheState<K, V> {
     node.reporter().report(new Event.NotCached(settings.name(), key, reason));
   }
 
-  /** A value that the caller may keep. */
-  @Nullable V valueOf(@Nullable Frozen<V> frozen) {
-    return frozen == null ? null : values.copy(frozen);
+  /** Resolves the request with a value of its own. Returns false if none can be made any more. */
+  boolean handOut(Request<K, V> request, @Nullable Frozen<V> frozen, @Nullable Copy<V> copy) {
+    V value = frozen == null ? null : values.copy(frozen);
+    if (frozen == null || value != null) {
+      request.resolve(value, copy);
+    }
+    return request.done;
   }
 }

@@ -41,7 +41,7 @@ final class Copy<V> {
     this.key = key;
     this.token = token;
     this.stamps = header.stamps();
-    this.frozen = frozen;
+    this.frozen = frozen == null ? null : frozen.compact();
     this.shared = frozen == null ? null : frozen.shared();
     this.expiresAt = expiresAt;
     this.loadNanos = header.load();

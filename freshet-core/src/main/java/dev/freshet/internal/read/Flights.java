@@ -192,7 +192,7 @@ final class Flights<K, V> {
       throw Failures.rethrow(failed.cause());
     }
     if (result instanceof Flight.Loaded<V> loaded && (joined || isCurrent(loaded, readStart))) {
-      request.resolve(cache.valueOf(loaded.frozen()), loaded.copy());
+      return cache.handOut(request, loaded.frozen(), loaded.copy());
     }
     return !(result instanceof Flight.Private);
   }

@@ -68,9 +68,16 @@ public final class Reader<K, V> {
         || !cache.reads.thread().takesPlainHits()) {
       return MISS;
     }
+    V value = copy.shared;
+    if (value == null && copy.frozen != null) {
+      value = cache.values.copy(copy.frozen);
+      if (value == null) {
+        return MISS;
+      }
+    }
     cache.counters.nearHits.increment();
     refreshIfDue(key, copy, own, now);
-    return copy.shared != null ? copy.shared : cache.valueOf(copy.frozen);
+    return value;
   }
 
   public @Nullable V get(K key, Source<K, V> source, @Nullable Source<K, V> own) {
@@ -136,8 +143,9 @@ public final class Reader<K, V> {
     try {
       for (Request<K, V> request : requests) {
         Copy<V> copy = cache.near.get(request.nearKey);
-        if (copy != null && Lookup.isCurrent(cache, copy, start)) {
-          request.resolve(cache.valueOf(copy.frozen), copy);
+        if (copy != null
+            && Lookup.isCurrent(cache, copy, start)
+            && cache.handOut(request, copy.frozen, copy)) {
           cache.counters.nearHits.increment();
         }
       }

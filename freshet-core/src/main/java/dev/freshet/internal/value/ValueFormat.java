@@ -117,17 +117,15 @@ public final class ValueFormat<V> {
   }
 
   /**
-   * Returns the shared instance, or else a new copy.
-   *
-   * @throws IllegalStateException if a constructor or codec rejects what it accepted before
+   * Returns the shared instance, or else a new copy, or null if a constructor or codec now rejects
+   * what it accepted before.
    */
-  public V copy(Frozen<V> frozen) {
+  public @Nullable V copy(Frozen<V> frozen) {
     V shared = frozen.shared();
     try {
       return shared != null ? shared : decode(frozen.bytes(), 0);
     } catch (IOException | RuntimeException e) {
-      UncacheableException reason = undecodable(e);
-      throw new IllegalStateException(reason.getMessage(), reason);
+      return null;
     }
   }
 
