@@ -26,6 +26,7 @@
     <module>freshet-redis</module>
     <module>freshet-jdbc</module>
     <module>benchmarks</module>
+    <module>examples</module>
   </modules>
 
   <properties>
