@@ -45,6 +45,12 @@ public interface Session {
    */
   void beforeWrite();
 
+  /**
+   * Says that this thread may have read data that is not committed, because it reads uncommitted
+   * data or is undoing writes of its own. A load that is running on it stores nothing.
+   */
+  void sawUncommitted();
+
   /** Returns a marker for {@link #rolledBackTo}. */
   int savepoint();
 

@@ -60,9 +60,11 @@ final class Loading<K, V> {
     if (!guards.isEmpty()) {
       stamping.beforeLoad(guards.keySet(), thread.caller.oldestView());
     }
+    long uncommittedSeen = thread.caller.uncommittedSeen();
     Map<? extends K, ? extends @Nullable V> values = callLoader(requests, source, load);
     // The loader itself may have written, and then its values are not everybody's.
-    boolean secret = thread.caller.hasWritten();
+    boolean secret =
+        thread.caller.hasWritten() || thread.caller.uncommittedSeen() != uncommittedSeen;
 
     Map<Request<K, V>, Draft<V>> drafts = new LinkedHashMap<>();
     Map<Request<K, V>, Flight.Result<V>> results = new LinkedHashMap<>();

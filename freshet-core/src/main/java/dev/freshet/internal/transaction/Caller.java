@@ -11,7 +11,14 @@ public final class Caller {
 
   @Nullable WriteScope scope;
 
+  long uncommittedSeen;
+
   Caller() {}
+
+  /** Rises whenever the thread may have read data that is not committed. */
+  public long uncommittedSeen() {
+    return uncommittedSeen;
+  }
 
   /** Whether the thread is in neither, so that its reads may be shared with other threads. */
   public boolean isPlain() {

@@ -75,6 +75,11 @@ final class WatchedSession implements Session {
   }
 
   @Override
+  public void sawUncommitted() {
+    transactions.caller().uncommittedSeen++;
+  }
+
+  @Override
   public synchronized int savepoint() {
     pending.add(Targets.NONE);
     return pending.size();
