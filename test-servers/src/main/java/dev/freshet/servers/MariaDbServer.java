@@ -3,8 +3,13 @@ package dev.freshet.servers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * {@code mariadbd} binary.
  */
 public final class MariaDbServer extends DatabaseServer {
+  private static final AtomicInteger REPLICA_IDS = new AtomicInteger(100);
+
   private static @Nullable MariaDbServer shared;
 
   private MariaDbServer(Workspace workspace, int port) {
@@ -30,6 +37,28 @@ public final class MariaDbServer extends DatabaseServer {
   /** Starts a server with extra settings, such as {@code "log-bin"} or {@code "server-id=1"}. */
   public static MariaDbServer start(String... settings) {
     return Workspace.open("mariadb", Signal.KILL, workspace -> start(workspace, settings));
+  }
+
+  /**
+   * Starts a replica that replays this server's binary log from its beginning. This server must
+   * have been started with {@code "log-bin"}.
+   */
+  public MariaDbServer startReplica() {
+    MariaDbServer replica = start("server-id=" + REPLICA_IDS.incrementAndGet(), "relay-log=relay");
+    try (Connection connection = DriverManager.getConnection(replica.url("mysql"));
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          """
+          CHANGE MASTER TO master_host = '%s', master_port = %d, master_user = '%s',
+            master_password = '%s', master_use_gtid = slave_pos
+          """
+              .formatted(Ports.HOST, port(), USER, PASSWORD));
+      statement.execute("START SLAVE");
+      return replica;
+    } catch (SQLException e) {
+      replica.close();
+      throw new IllegalStateException("Could not start replication", e);
+    }
   }
 
   private static MariaDbServer start(Workspace workspace, String[] settings) throws IOException {

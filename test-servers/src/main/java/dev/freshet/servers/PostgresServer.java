@@ -41,16 +41,33 @@ public final class PostgresServer extends DatabaseServer {
     return Workspace.open("postgres", Signal.QUIT, workspace -> start(workspace, settings));
   }
 
-  private static PostgresServer start(Workspace workspace, String[] settings) throws IOException {
-    Path postgres = Binaries.find("FRESHET_POSTGRES", "PostgreSQL", "postgres");
-    Path directory = workspace.directory();
-    Path password = Files.writeString(directory.resolve("password"), PASSWORD);
-    if (Workspace.ROOT) {
-      workspace.run(List.of("chown", "-R", "nobody", directory.toString()));
-    }
+  /** Starts a hot standby that streams from this server. */
+  public PostgresServer startReplica() {
+    return Workspace.open("postgres", Signal.QUIT, this::startReplica);
+  }
+
+  private PostgresServer startReplica(Workspace workspace) throws IOException {
+    handOver(workspace);
     workspace.run(
         unprivileged(
-            Binaries.companion(postgres, "initdb"),
+            Binaries.companion(binary(), "pg_basebackup"),
+            "--pgdata=data",
+            "--dbname=host=%s port=%d user=%s password=%s"
+                .formatted(Ports.HOST, port(), USER, PASSWORD),
+            "--write-recovery-conf",
+            "--checkpoint=fast",
+            "--no-manifest",
+            "--no-sync"));
+    return serve(
+        workspace, List.of("started streaming WAL", "ready to accept read-only connections"));
+  }
+
+  private static PostgresServer start(Workspace workspace, String[] settings) throws IOException {
+    Path password = Files.writeString(workspace.directory().resolve("password"), PASSWORD);
+    handOver(workspace);
+    workspace.run(
+        unprivileged(
+            Binaries.companion(binary(), "initdb"),
             "--pgdata=data",
             "--username=" + USER,
             "--pwfile=" + password,
@@ -58,13 +75,27 @@ public final class PostgresServer extends DatabaseServer {
             "--encoding=UTF8",
             "--no-locale",
             "--no-sync"));
+    return serve(workspace, List.of("ready to accept connections"), settings);
+  }
 
+  private static PostgresServer serve(Workspace workspace, List<String> ready, String... settings)
+      throws IOException {
     int port = Ports.free();
-    List<String> command = unprivileged(postgres, "-D", "data", "-p", Integer.toString(port));
+    List<String> command = unprivileged(binary(), "-D", "data", "-p", Integer.toString(port));
     Stream.concat(DEFAULTS.stream(), Stream.of(settings))
         .forEach(setting -> command.addAll(List.of("-c", setting)));
-    workspace.serve(command, () -> workspace.log().contains("ready to accept connections"));
+    workspace.serve(command, () -> ready.stream().allMatch(workspace.log()::contains));
     return new PostgresServer(workspace, port);
+  }
+
+  private static Path binary() {
+    return Binaries.find("FRESHET_POSTGRES", "PostgreSQL", "postgres");
+  }
+
+  private static void handOver(Workspace workspace) throws IOException {
+    if (Workspace.ROOT) {
+      workspace.run(List.of("chown", "-R", "nobody", workspace.directory().toString()));
+    }
   }
 
   /**
