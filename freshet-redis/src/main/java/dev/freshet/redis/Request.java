@@ -1,0 +1,33 @@
+package dev.freshet.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** One command for one server. */
+sealed interface Request {
+  /** The keys that it touches, which in a Cluster are never more than one. */
+  List<byte[]> keys();
+
+  /** Reads entries. A batch merges these into one MGET. */
+  record Read(List<byte[]> keys) implements Request {}
+
+  /** Runs a script, which gets the epoch before these arguments. */
+  record Run(Script script, List<byte[]> keys, List<byte[]> arguments) implements Request {}
+
+  /** Asks a server about itself or others. Unlike the rest, it needs no primary. */
+  record Query(List<byte[]> words) implements Request {
+    /** Shows that a data server answers, and brings back its epoch. */
+    static final Query PROBE = of("TIME");
+
+    static Query of(String... words) {
+      return new Query(Arrays.stream(words).map(word -> word.getBytes(UTF_8)).toList());
+    }
+
+    @Override
+    public List<byte[]> keys() {
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.freshet.redis;
+
+import dev.freshet.redis.Request.Query;
+import dev.freshet.spi.StoreException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
+
+/**
+ * What is known of a Cluster: who owns each slot, and which nodes are down. It learns in the
+ * background, and only when a step has shown a reason to, so no step waits for it.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // The callbacks handle every outcome.
+final class Shards {
+  private static final Duration RETRY = Duration.ofMillis(50);
+
+  private final List<HostAndPort> seeds;
+  private final Pipelines pipelines;
+  private final Threads threads;
+  private final Map<HostAndPort, StoreException> down = new ConcurrentHashMap<>();
+  private final AtomicBoolean refreshing = new AtomicBoolean();
+  private volatile SlotMap slots;
+
+  /** Belongs to the refresh in progress. */
+  private int refreshes;
+
+  Shards(List<HostAndPort> seeds, SlotMap slots, Pipelines pipelines, Threads threads) {
+    this.seeds = seeds;
+    this.slots = slots;
+    this.pipelines = pipelines;
+    this.threads = threads;
+  }
+
+  HostAndPort owner(int slot) {
+    HostAndPort owner = slots.owner(slot);
+    if (owner == null) {
+      refresh();
+      throw Failures.unavailable("No node of the Cluster serves slot " + slot);
+    }
+    return owner;
+  }
+
+  /** The failure that steps for a node get at once, until a probe finds it well. */
+  @Nullable StoreException whyDown(HostAndPort node) {
+    return down.get(node);
+  }
+
+  void moved(int slot, HostAndPort owner) {
+    slots.moved(slot, owner);
+    refresh();
+  }
+
+  /** Any shard can bring news of a failover that the deposed primary has not heard of. */
+  void heard(ServerState node) {
+    if (node.clusterEpoch() > slots.clusterEpoch()) {
+      refresh();
+    }
+  }
+
+  void failed(HostAndPort node, StoreException failure) {
+    if (failure.kind() == StoreException.Kind.UNAVAILABLE
+        && down.putIfAbsent(node, failure) == null) {
+      probe(node);
+    }
+  }
+
+  private void probe(HostAndPort node) {
+    refresh();
+    pipelines
+        .ask(node, Query.PROBE)
+        .whenComplete(
+            (reply, failure) -> {
+              if (failure == null || !slots.primaries().contains(node)) {
+                down.remove(node);
+              } else {
+                down.put(node, Failures.unwrap(failure));
+                threads.later(RETRY, () -> probe(node));
+              }
+            });
+  }
+
+  private void refresh() {
+    if (!refreshing.compareAndSet(false, true)) {
+      return;
+    }
+    HostAndPort node = nextToAsk();
+    pipelines
+        .ask(node, SlotMap.QUERY)
+        .thenAccept(reply -> adopt(SlotMap.parse(node, reply)))
+        .whenComplete((unused, failure) -> threads.later(RETRY, () -> refreshing.set(false)));
+  }
+
+  /** Nodes take turns, so one that is hung or behind the times cannot hold the map back. */
+  private HostAndPort nextToAsk() {
+    List<HostAndPort> nodes = new ArrayList<>(slots.nodes());
+    nodes.addAll(seeds);
+    nodes.removeIf(down::containsKey);
+    List<HostAndPort> candidates = nodes.isEmpty() ? seeds : nodes;
+    return candidates.get(Math.floorMod(refreshes++, candidates.size()));
+  }
+
+  private void adopt(SlotMap next) {
+    SlotMap last = slots;
+    // An older map leads back to a deposed primary. With nodes down it may be a new Cluster's.
+    if (next.nodes().isEmpty() || (next.clusterEpoch() < last.clusterEpoch() && !allDown(last))) {
+      return;
+    }
+    slots = next;
+    if (!next.primaries().containsAll(last.primaries())) {
+      pipelines.countEpochChange();
+    }
+    // A node that is importing its first slot is in no map yet, but only for one refresh more.
+    Set<HostAndPort> inUse = new HashSet<>(next.nodes());
+    inUse.addAll(seeds);
+    pipelines.keepOnly(inUse);
+  }
+
+  private boolean allDown(SlotMap map) {
+    return down.keySet().containsAll(map.primaries());
+  }
+}

@@ -1,0 +1,245 @@
+package dev.freshet.redis;
+
+import static dev.freshet.redis.Layout.binary;
+import static dev.freshet.redis.Layout.millis;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.redis.Request.Read;
+import dev.freshet.redis.Request.Run;
+import dev.freshet.spi.Entry;
+import dev.freshet.spi.Key;
+import dev.freshet.spi.Log;
+import dev.freshet.spi.Store;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.util.JedisClusterCRC16;
+
+/** The store: it turns each step into requests, and their replies into its answer. */
+final class Steps implements Store {
+  // A long list goes in chunks, one after another, so that other steps get in between.
+  private static final int CHUNK_KEYS = 500;
+  private static final int CHUNK_BYTES = 1 << 20;
+
+  private final String prefix;
+  private final byte[] logName;
+  private final Topology topology;
+  private final Pipelines servers;
+  private final Threads threads;
+
+  Steps(String namespace, Topology topology, Pipelines servers, Threads threads) {
+    this.prefix = namespace + ':';
+    this.logName = (prefix + Key.RESERVED + "log").getBytes(UTF_8);
+    this.topology = topology;
+    this.servers = servers;
+    this.threads = threads;
+  }
+
+  @Override
+  public List<Entry> fetch(List<Key> keys) {
+    List<Entry> entries = entries(send(keys, some -> new Read(names(some))), keys.size());
+    entries.replaceAll(
+        entry ->
+            entry instanceof Entry.Value value && value.timeLeft().isZero() ? Entry.ABSENT : entry);
+    return entries;
+  }
+
+  @Override
+  public List<Entry> lease(List<Claim> claims, long token, Duration ttl) {
+    Function<List<Claim>, Request> request =
+        some -> {
+          List<byte[]> names = new ArrayList<>();
+          List<byte[]> arguments = new ArrayList<>(List.of(binary(token), millis(ttl)));
+          for (Claim claim : some) {
+            names.add(name(claim.key()));
+            arguments.add(binary(claim.replacing()));
+          }
+          return new Run(Script.LEASE, names, arguments);
+        };
+    return entries(send(claims, request), claims.size());
+  }
+
+  @Override
+  public void fill(List<Fill> fills) {
+    Function<List<Fill>, Request> request =
+        some -> {
+          List<byte[]> names = new ArrayList<>();
+          List<byte[]> arguments = new ArrayList<>();
+          for (Fill fill : some) {
+            names.add(name(fill.key()));
+            arguments.add(binary(fill.expected()));
+            arguments.add(binary(fill.token()));
+            arguments.add(millis(fill.ttl()));
+            arguments.add(fill.payload());
+          }
+          return new Run(Script.FILL, names, arguments);
+        };
+    chunks(fills, fill -> fill.payload().length).forEach(chunk -> send(chunk, request));
+  }
+
+  @Override
+  public void release(List<Key> keys, long token) {
+    run(Script.RELEASE, keys, binary(token));
+  }
+
+  @Override
+  public void extend(List<Key> keys, long token, Duration ttl) {
+    run(Script.EXTEND, withCopies(keys), binary(token), millis(ttl));
+  }
+
+  @Override
+  public List<Entry> stamp(List<Key> tags, long token, Duration ttl) {
+    return entries(run(Script.STAMP, tags, binary(token), millis(ttl)), tags.size());
+  }
+
+  @Override
+  public void mark(List<Key> keys, long writer, Duration ttl) {
+    run(Script.MARK, withCopies(keys), binary(writer), millis(ttl));
+  }
+
+  @Override
+  public boolean unmark(List<Key> keys, long writer) {
+    return run(Script.UNMARK, withCopies(keys), binary(writer)).stream()
+        .anyMatch(reply -> isTrue(reply.required()));
+  }
+
+  @Override
+  public Log.Tail append(List<Key> keys) {
+    Log.Tail tail = Log.Tail.MISSING;
+    for (List<Key> chunk : chunks(keys)) {
+      tail = Layout.tail(runOnLog(Script.APPEND, List.of(), Layout.records(chunk)).required());
+    }
+    return tail;
+  }
+
+  @Override
+  public Log.Page sync(Log.Tail from, long identityIfNew, Duration windowIfNew) {
+    Reply reply =
+        runOnLog(
+            Script.SYNC,
+            List.of(),
+            binary(from.identity()),
+            Protocol.toByteArray(from.offset()),
+            binary(identityIfNew),
+            binary(windowIfNew.toNanos()));
+    return Layout.page(reply.list());
+  }
+
+  @Override
+  public Log.Tail open(List<Key> keys, long writer, Duration ttl) {
+    if (topology.isSharded()) {
+      return Store.super.open(keys, writer, ttl);
+    }
+    Log.Tail tail = Log.Tail.MISSING;
+    for (List<Key> chunk : chunks(keys)) {
+      Reply reply =
+          runOnLog(Script.OPEN, chunk, Layout.records(chunk), binary(writer), millis(ttl));
+      tail = Layout.tail(reply.required());
+    }
+    return tail;
+  }
+
+  @Override
+  public Closed close(List<Key> keys, long writer) {
+    if (topology.isSharded()) {
+      return Store.super.close(keys, writer);
+    }
+    Closed closed = new Closed(false, Log.Tail.MISSING);
+    for (List<Key> chunk : chunks(keys)) {
+      List<?> answer = runOnLog(Script.CLOSE, chunk, Layout.records(chunk), binary(writer)).list();
+      closed = new Closed(closed.repaired() || isTrue(answer.get(0)), Layout.tail(answer.get(1)));
+    }
+    return closed;
+  }
+
+  @Override
+  public void close() {
+    topology.close();
+    servers.close();
+    threads.close();
+  }
+
+  @Override
+  public Key copyFor(Key wideTag, Key entry) {
+    return topology.isSharded()
+        ? WideTags.copyFor(wideTag, JedisClusterCRC16.getSlot(name(entry)))
+        : wideTag;
+  }
+
+  @Override
+  public long epochChanges() {
+    return servers.epochChanges();
+  }
+
+  private List<Key> withCopies(List<Key> keys) {
+    return topology.isSharded() ? WideTags.withCopies(keys) : keys;
+  }
+
+  private List<Reply> run(Script script, List<Key> keys, byte[]... arguments) {
+    return send(keys, some -> new Run(script, names(some), List.of(arguments)));
+  }
+
+  private Reply runOnLog(Script script, List<Key> keys, byte[]... arguments) {
+    List<byte[]> names = names(keys);
+    names.add(logName);
+    return topology.run(List.of(new Run(script, names, List.of(arguments)))).get(0);
+  }
+
+  /**
+   * Sends one request for each chunk or, in a Cluster, for each key. Keys seldom share a slot, and
+   * a request with several cannot run on either side while their slot migrates.
+   */
+  private <T> List<Reply> send(List<T> items, Function<List<T>, Request> request) {
+    List<Reply> replies = new ArrayList<>();
+    for (List<T> chunk : chunks(items)) {
+      List<Request> requests =
+          topology.isSharded()
+              ? chunk.stream().map(item -> request.apply(List.of(item))).toList()
+              : List.of(request.apply(chunk));
+      replies.addAll(topology.run(requests));
+    }
+    return replies;
+  }
+
+  private static <T> List<List<T>> chunks(List<T> items) {
+    return items.size() <= CHUNK_KEYS ? List.of(items) : chunks(items, item -> 0);
+  }
+
+  private static <T> List<List<T>> chunks(List<T> items, ToIntFunction<T> bytesOf) {
+    List<List<T>> chunks = new ArrayList<>();
+    int from = 0;
+    long bytes = 0;
+    for (int to = 1; to <= items.size(); to++) {
+      bytes += bytesOf.applyAsInt(items.get(to - 1));
+      if (to == items.size() || to - from == CHUNK_KEYS || bytes >= CHUNK_BYTES) {
+        chunks.add(items.subList(from, to));
+        from = to;
+        bytes = 0;
+      }
+    }
+    return chunks;
+  }
+
+  private static List<Entry> entries(List<Reply> replies, int count) {
+    List<Entry> entries = new ArrayList<>(count);
+    replies.forEach(reply -> reply.addEntriesTo(entries));
+    return entries;
+  }
+
+  private static boolean isTrue(Object number) {
+    return (Long) number != 0;
+  }
+
+  private List<byte[]> names(List<Key> keys) {
+    List<byte[]> names = new ArrayList<>(keys.size() + 1);
+    keys.forEach(key -> names.add(name(key)));
+    return names;
+  }
+
+  private byte[] name(Key key) {
+    return (prefix + key.text()).getBytes(UTF_8);
+  }
+}

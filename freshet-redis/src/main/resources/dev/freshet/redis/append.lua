@@ -1,0 +1,2 @@
+-- ARGV: epoch, records.
+return append(ARGV[2])

@@ -1,0 +1,2 @@
+-- ARGV: epoch, writer.
+return unmark(#KEYS, ARGV[2])
