@@ -44,7 +44,7 @@ public final class Bench implements Callable<Integer> {
       paramLabel = "SCENARIO",
       completionCandidates = Scenarios.class,
       description = "Any of: ${COMPLETION-CANDIDATES}. All of them by default.")
-  List<Scenario> scenarios = List.of();
+  List<String> scenarios = List.of();
 
   @Option(names = "--quick", description = "One fork of each, for a first look.")
   boolean quick;
@@ -79,10 +79,7 @@ public final class Bench implements Callable<Integer> {
   boolean help;
 
   public static void main(String[] arguments) {
-    System.exit(
-        new CommandLine(new Bench())
-            .registerConverter(Scenario.class, Scenarios::named)
-            .execute(arguments));
+    System.exit(new CommandLine(new Bench()).execute(arguments));
   }
 
   @Override
@@ -91,7 +88,8 @@ public final class Bench implements Callable<Integer> {
       throw new ParameterException(
           spec.commandLine(), "--forks, --warm-up and --measure must be above 0.");
     }
-    List<Scenario> chosen = scenarios.isEmpty() ? Scenarios.ALL : scenarios;
+    List<Scenario> chosen =
+        scenarios.isEmpty() ? Scenarios.ALL : scenarios.stream().map(this::scenarioNamed).toList();
     chosen.forEach(this::workloadOf); // Reports a bad --set before anything has run.
     System.out.printf(
         "Java %s, %s %s, %d cores.%n",
@@ -154,6 +152,15 @@ public final class Bench implements Callable<Integer> {
           "-XX:+DebugNonSafepoints");
     }
     return options;
+  }
+
+  private Scenario scenarioNamed(String name) {
+    String refusal =
+        "No scenario is called " + name + ". Choose from " + String.join(", ", new Scenarios());
+    return Scenarios.ALL.stream()
+        .filter(scenario -> scenario.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> new ParameterException(spec.commandLine(), refusal));
   }
 
   private Workload workloadOf(Scenario scenario) {

@@ -1,6 +1,8 @@
 package dev.freshet.bench;
 
 import static dev.freshet.bench.contender.Contender.CAFFEINE;
+import static dev.freshet.bench.contender.Contender.FRESHET;
+import static dev.freshet.bench.contender.Contender.FRESHET_TAGGED;
 import static dev.freshet.bench.contender.Contender.JEDIS;
 import static dev.freshet.bench.contender.Contender.JETCACHE_JEDIS;
 import static dev.freshet.bench.contender.Contender.JETCACHE_LETTUCE;
@@ -18,7 +20,7 @@ import java.util.List;
 /** Every scenario. A new one is an entry here, with a new {@code Measurement} if none fits. */
 final class Scenarios implements Iterable<String> {
   private static final List<Contender> ON_REDIS =
-      List.of(JEDIS, JETCACHE_JEDIS, JETCACHE_LETTUCE, REDISSON, SPRING);
+      List.of(FRESHET, JEDIS, JETCACHE_JEDIS, JETCACHE_LETTUCE, REDISSON, SPRING);
 
   static final List<Scenario> ALL =
       List.of(
@@ -28,7 +30,7 @@ final class Scenarios implements Iterable<String> {
               new Hits(),
               Workload.reading(10_000).withNearSize(20_000).withZipf(0.99).withThreads(2),
               1.5,
-              List.of(CAFFEINE, JETCACHE_JEDIS, REDISSON)),
+              List.of(FRESHET, FRESHET_TAGGED, CAFFEINE, JETCACHE_JEDIS, REDISSON)),
           new Scenario(
               "redis-1",
               "Hits in Redis, one thread",
@@ -41,7 +43,7 @@ final class Scenarios implements Iterable<String> {
               "Hits in Redis, many threads",
               new Traffic(),
               Workload.reading(10_000).withThreads(64),
-              3,
+              2,
               ON_REDIS),
           new Scenario(
               "mixed",
@@ -54,7 +56,7 @@ final class Scenarios implements Iterable<String> {
                   .withNodes(2)
                   .withWriteShare(0.01)
                   .onPostgres(),
-              4,
+              2,
               ON_REDIS),
           new Scenario(
               "memory",
@@ -63,15 +65,6 @@ final class Scenarios implements Iterable<String> {
               Workload.reading(50_000),
               0,
               ON_REDIS));
-
-  static Scenario named(String name) {
-    return ALL.stream()
-        .filter(scenario -> scenario.name().equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException("choose from " + String.join(", ", new Scenarios())));
-  }
 
   /** Lists the names, for the command's help. */
   @Override

@@ -4,6 +4,8 @@ import java.util.Locale;
 
 /** The caches that can be measured. */
 public enum Contender {
+  FRESHET,
+  FRESHET_TAGGED,
   CAFFEINE,
   JETCACHE_JEDIS,
   JETCACHE_LETTUCE,
@@ -13,6 +15,8 @@ public enum Contender {
 
   public Node open(Setup setup) {
     return switch (this) {
+      case FRESHET -> new FreshetNode(setup, cache -> cache);
+      case FRESHET_TAGGED -> new FreshetNode(setup, cache -> cache.tags(FreshetNode::tags));
       case CAFFEINE -> new CaffeineNode(setup);
       case JETCACHE_JEDIS -> JetCacheNode.onJedis(setup);
       case JETCACHE_LETTUCE -> JetCacheNode.onLettuce(setup);

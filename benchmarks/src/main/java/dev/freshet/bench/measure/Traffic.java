@@ -6,11 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 
 /** Threads that read and write as fast as they can, with every read judged by a {@link Ledger}. */
 public final class Traffic implements Measurement {
+  private static final int WARM_UP_BURSTS = 5;
+  private static final long REST_NANOS = 50_000_000;
+
   private enum Phase {
     WARMING,
+    RESTING,
     MEASURING,
     DONE
   }
@@ -44,7 +49,7 @@ public final class Traffic implements Measurement {
         Deployment.onThreads(
             workload.threads(), thread -> new Caller(deployment, thread, ledger, ids).call());
 
-    Thread.sleep(warmUpMillis);
+    warmUp(warmUpMillis);
     long loadsBefore = deployment.database().loads();
     long start = System.nanoTime();
     phase = Phase.MEASURING;
@@ -63,6 +68,20 @@ public final class Traffic implements Measurement {
       result.put(Metric.WRITE_MILLIS, total.writeNanos / 1e6 / total.writes);
     }
     return result;
+  }
+
+  /**
+   * Runs the callers in bursts. Among 64 busy threads on a few cores the JIT compiler would hardly
+   * run, and contenders with more code would be measured before it had been compiled.
+   */
+  private void warmUp(long millis) throws InterruptedException {
+    for (int burst = 1; burst < WARM_UP_BURSTS; burst++) {
+      Thread.sleep(millis / WARM_UP_BURSTS);
+      phase = Phase.RESTING;
+      Idleness.await();
+      phase = Phase.WARMING;
+    }
+    Thread.sleep(millis / WARM_UP_BURSTS);
   }
 
   /** One calling thread. */
@@ -88,8 +107,12 @@ public final class Traffic implements Measurement {
     }
 
     Counts call() {
-      while (phase == Phase.WARMING) {
-        operate();
+      for (Phase now = phase; now == Phase.WARMING || now == Phase.RESTING; now = phase) {
+        if (now == Phase.WARMING) {
+          operate();
+        } else {
+          LockSupport.parkNanos(REST_NANOS);
+        }
       }
       reads = staleReads = writes = writeNanos = 0;
       while (phase == Phase.MEASURING) {
