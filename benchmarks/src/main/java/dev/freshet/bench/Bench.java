@@ -63,8 +63,11 @@ public final class Bench implements Callable<Integer> {
       description = "Changes keys, nearSize, zipf, nodes, threads, writeShare or postgres.")
   Map<String, String> changes = Map.of();
 
-  @Option(names = "--forks", paramLabel = "N", description = "JVMs for each contender (3).")
-  int forks = 3;
+  @Option(
+      names = "--forks",
+      paramLabel = "N",
+      description = "JVMs for every contender (3 for the closest rivals, else 1).")
+  @Nullable Integer forks;
 
   @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Replaces the scenario's.")
   @Nullable Double warmUpSeconds;
@@ -84,7 +87,9 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    if (forks < 1 || measureSeconds <= 0 || (warmUpSeconds != null && warmUpSeconds <= 0)) {
+    if ((forks != null && forks < 1)
+        || measureSeconds <= 0
+        || (warmUpSeconds != null && warmUpSeconds <= 0)) {
       throw new ParameterException(
           spec.commandLine(), "--forks, --warm-up and --measure must be above 0.");
     }
@@ -107,19 +112,30 @@ public final class Bench implements Callable<Integer> {
   }
 
   private Table run(Scenario scenario) throws Exception {
+    List<Contender> order = new ArrayList<>(contenders);
+    if (contenders.isEmpty()) {
+      order.addAll(scenario.rivals());
+      order.addAll(scenario.others());
+    }
     Table table = new Table();
-    List<Contender> order =
-        new ArrayList<>(contenders.isEmpty() ? scenario.contenders() : contenders);
-    int rounds = quick || scenario.warmUpSeconds() == 0 ? 1 : forks;
-    for (int round = 1; round <= rounds; round++) {
+    for (int round = 1; !order.isEmpty(); round++) {
       for (Contender contender : order) {
-        System.err.printf("%s: %s, fork %d of %d%n", scenario.name(), contender, round, rounds);
+        System.err.printf("%s: %s, fork %d%n", scenario.name(), contender, round);
         table.add(contender, fork(scenario, contender, round));
       }
+      int done = round;
+      order.removeIf(contender -> forksOf(scenario, contender) == done);
       // Taking turns, in a changing order, spreads a machine's slow spells over all contenders.
       Collections.rotate(order, 1);
     }
     return table;
+  }
+
+  private int forksOf(Scenario scenario, Contender contender) {
+    if (forks != null) {
+      return forks;
+    }
+    return !quick && scenario.rivals().contains(contender) ? 3 : 1;
   }
 
   private Map<Metric, Double> fork(Scenario scenario, Contender contender, int round)

@@ -8,7 +8,9 @@ import java.util.List;
 /**
  * One table of the report.
  *
- * @param warmUpSeconds how long each fork runs before it is measured; 0 if nothing is timed
+ * @param warmUpSeconds how long each fork runs before it is measured
+ * @param rivals the contenders whose ratios matter most, which get three forks each
+ * @param others contenders that are there for scale, and get one, to keep a run short
  */
 record Scenario(
     String name,
@@ -16,4 +18,5 @@ record Scenario(
     Measurement measurement,
     Workload workload,
     double warmUpSeconds,
-    List<Contender> contenders) {}
+    List<Contender> rivals,
+    List<Contender> others) {}

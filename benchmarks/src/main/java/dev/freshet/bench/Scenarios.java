@@ -9,7 +9,6 @@ import static dev.freshet.bench.contender.Contender.JETCACHE_LETTUCE;
 import static dev.freshet.bench.contender.Contender.REDISSON;
 import static dev.freshet.bench.contender.Contender.SPRING;
 
-import dev.freshet.bench.contender.Contender;
 import dev.freshet.bench.measure.Footprint;
 import dev.freshet.bench.measure.Hits;
 import dev.freshet.bench.measure.Traffic;
@@ -19,9 +18,6 @@ import java.util.List;
 
 /** Every scenario. A new one is an entry here, with a new {@code Measurement} if none fits. */
 final class Scenarios implements Iterable<String> {
-  private static final List<Contender> ON_REDIS =
-      List.of(FRESHET, JEDIS, JETCACHE_JEDIS, JETCACHE_LETTUCE, REDISSON, SPRING);
-
   static final List<Scenario> ALL =
       List.of(
           new Scenario(
@@ -30,21 +26,24 @@ final class Scenarios implements Iterable<String> {
               new Hits(),
               Workload.reading(10_000).withNearSize(20_000).withZipf(0.99).withThreads(2),
               1.5,
-              List.of(FRESHET, FRESHET_TAGGED, CAFFEINE, JETCACHE_JEDIS, REDISSON)),
+              List.of(FRESHET, FRESHET_TAGGED, CAFFEINE),
+              List.of(JETCACHE_JEDIS, REDISSON)),
           new Scenario(
               "redis-1",
               "Hits in Redis, one thread",
               new Traffic(),
               Workload.reading(10_000),
               2,
-              ON_REDIS),
+              List.of(FRESHET, JEDIS),
+              List.of(JETCACHE_JEDIS, REDISSON, SPRING)),
           new Scenario(
               "redis-64",
               "Hits in Redis, many threads",
               new Traffic(),
               Workload.reading(10_000).withThreads(64),
               2,
-              ON_REDIS),
+              List.of(FRESHET, JEDIS),
+              List.of(JETCACHE_LETTUCE, REDISSON, SPRING)),
           new Scenario(
               "mixed",
               "Reads and writes in front of PostgreSQL",
@@ -57,14 +56,16 @@ final class Scenarios implements Iterable<String> {
                   .withWriteShare(0.01)
                   .onPostgres(),
               2,
-              ON_REDIS),
+              List.of(FRESHET, JETCACHE_JEDIS, JETCACHE_LETTUCE),
+              List.of(REDISSON, JEDIS, SPRING)),
           new Scenario(
               "memory",
               "Memory used in Redis",
               new Footprint(),
               Workload.reading(50_000),
               0,
-              ON_REDIS));
+              List.of(),
+              List.of(FRESHET, FRESHET_TAGGED, JEDIS, JETCACHE_JEDIS, REDISSON, SPRING)));
 
   /** Lists the names, for the command's help. */
   @Override
