@@ -136,6 +136,7 @@ public final class Link {
 
   /** Opens the breaker. */
   public void fail(StoreException cause) {
+    long now = clock.now();
     boolean wasUp;
     synchronized (this) {
       if (state == State.CLOSED) {
@@ -146,7 +147,7 @@ public final class Link {
       moveTo(State.DOWN);
       if (wasUp) {
         outages = outages + 1;
-        lostAt = clock.now();
+        lostAt = now;
       }
     }
     if (wasUp) {
@@ -175,13 +176,14 @@ public final class Link {
 
   /** Lets reads use the cache again, unless anything has failed since the ticket was issued. */
   public boolean trust(long ticket) {
+    long now = clock.now();
     long downFor;
     synchronized (this) {
       if (state != State.REJOINING || failures != ticket) {
         return false;
       }
       moveTo(State.UP);
-      downFor = clock.now() - lostAt;
+      downFor = now - lostAt;
     }
     reporter.report(new Event.StoreRegained(Duration.ofNanos(downFor)));
     return true;
