@@ -153,11 +153,9 @@ public final class FreshetDataSource extends ForwardingDataSource {
      */
     public FreshetDataSource build() {
       PooledOutbox outbox = outboxOff || !database.isShared() ? null : openOutbox();
-      if (outbox != null) {
-        database.useOutbox(outbox, everyWrite);
-      }
-      return new FreshetDataSource(
-          pool, new Watcher(database, new ReadOnlyFunctions(readOnlyFunctions), outbox));
+      Watcher watcher = new Watcher(database, new ReadOnlyFunctions(readOnlyFunctions), outbox);
+      watcher.startOutbox(everyWrite);
+      return new FreshetDataSource(pool, watcher);
     }
 
     private @Nullable PooledOutbox openOutbox() {

@@ -139,6 +139,28 @@ class OutageTest {
     assertThat(rows()).isZero();
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aWriterThatStillHoldsThePoolsOnlyConnectionNeedsNoOther(Engine engine) throws SQLException {
+    url = engine.newShop();
+    Node writer = behindProxy();
+    Node reader = connected();
+    reader.awaitCached(1, 10);
+    cutOff();
+
+    try (Connection connection = writer.database.getConnection()) {
+      run(connection, setPrice(1, 11));
+      writer.prices.invalidate(1);
+      reader.awaitCached(1, 11);
+
+      connection.setAutoCommit(false);
+      run(connection, setPrice(1, 12));
+      connection.commit();
+      writer.prices.invalidate(1);
+      reader.awaitCached(1, 12);
+    }
+  }
+
   @Test
   void withoutTheOutboxTheSameWriterDoesLeaveOne() throws SQLException {
     url = Engine.H2.newShop();

@@ -222,6 +222,36 @@ class OutboxTableTest {
     assertThat(outbox.due(10)).hasSize(2);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void rowsFindTheTableFromAnotherSchema(Engine engine) throws SQLException {
+    Outbox outbox = start(engine);
+    run(url, "CREATE SCHEMA tenant", "CREATE TABLE tenant.sale (id INT)");
+    node.owed = List.of(A);
+    try (Connection connection = database.getConnection()) {
+      if (engine == Engine.MARIADB) {
+        connection.setCatalog("tenant");
+      } else {
+        connection.setSchema(engine == Engine.H2 ? "TENANT" : "tenant");
+      }
+      run(connection, "INSERT INTO sale VALUES (1)");
+    }
+    assertThat(outbox.holds(1)).isTrue();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void rowsOutsideACommitNeverEndTheCallersTransaction(Engine engine) throws SQLException {
+    Outbox outbox = start(engine);
+    try (Connection connection = begin(database)) {
+      run(connection, setPrice(1, 11));
+      outbox.add(1, List.of(A), ZERO);
+      connection.rollback();
+    }
+    assertThat(outbox.holds(1)).isTrue();
+    assertThat(price(pool, 1)).isEqualTo(10);
+  }
+
   @Test
   void rowsFollowWorkThatCannotShareATransactionWithThem() throws SQLException {
     Outbox outbox = start(Engine.POSTGRESQL);

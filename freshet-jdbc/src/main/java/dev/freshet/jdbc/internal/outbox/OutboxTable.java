@@ -3,6 +3,7 @@ package dev.freshet.jdbc.internal.outbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
 
+import dev.freshet.jdbc.internal.sql.Answer;
 import dev.freshet.jdbc.internal.sql.Dialect;
 import dev.freshet.jdbc.internal.sql.TransactionSql;
 import dev.freshet.spi.Key;
@@ -76,6 +77,23 @@ public final class OutboxTable {
         "INSERT INTO %s (%s) SELECT %s FROM %s WHERE 1 = 0"
             .formatted(name, COLUMNS, COLUMNS, name));
     TransactionSql.execute(connection, "DELETE FROM " + name + " WHERE 1 = 0");
+  }
+
+  /** The same table by its full name, which holds even on a connection that changes schema. */
+  OutboxTable qualified(Connection connection) throws SQLException {
+    if (name.contains(".")) {
+      return this;
+    }
+    String quotedSchema =
+        switch (dialect) {
+          case POSTGRESQL ->
+              "SELECT relnamespace::regnamespace FROM pg_class WHERE oid = '%s'::regclass"
+                  .formatted(name);
+          case H2 -> "SELECT QUOTE_IDENT(CURRENT_SCHEMA)";
+          default -> "SELECT CONCAT('`', REPLACE(DATABASE(), '`', '``'), '`')";
+        };
+    String schema = Answer.to(quotedSchema, connection).get(0);
+    return new OutboxTable(dialect, schema + "." + name, namespace);
   }
 
   /** Adds a row for each key, in whatever transaction the connection has open. */

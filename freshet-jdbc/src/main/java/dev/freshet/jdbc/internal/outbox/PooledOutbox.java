@@ -30,18 +30,17 @@ public final class PooledOutbox implements Outbox {
    * @throws FreshetException with the DDL, if it can be neither used nor created
    */
   public static PooledOutbox open(OutboxTable table, DataSource pool) throws SQLException {
-    PooledOutbox outbox = new PooledOutbox(table, pool);
     try (Loan loan = Loan.from(pool)) {
       try {
         table.check(loan.connection());
       } catch (SQLException missing) {
-        outbox.create(loan.connection());
+        create(table, loan.connection());
       }
+      return new PooledOutbox(table.qualified(loan.connection()), pool);
     }
-    return outbox;
   }
 
-  private void create(Connection connection) {
+  private static void create(OutboxTable table, Connection connection) {
     String notCreated = "";
     try {
       TransactionSql.execute(connection, table.ddl());

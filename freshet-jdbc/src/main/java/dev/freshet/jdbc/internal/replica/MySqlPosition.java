@@ -1,5 +1,6 @@
 package dev.freshet.jdbc.internal.replica;
 
+import dev.freshet.jdbc.internal.sql.Answer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

@@ -33,6 +33,7 @@ final class Transaction {
   private final Savepoints savepoints;
 
   private Mode mode = Mode.AUTO_COMMIT;
+  private boolean begun;
   private boolean wrote;
   private boolean inDoubt;
   private boolean dirtyReads;
@@ -53,6 +54,11 @@ final class Transaction {
 
   boolean isOpen() {
     return mode.inTransaction();
+  }
+
+  /** Whether a commit or a rollback would change nothing for the application. */
+  boolean isIdle() {
+    return !unwrapped && (!isOpen() || (mode == Mode.MANUAL && !begun && !inDoubt));
   }
 
   void readsDirty(boolean dirtyReads) {
@@ -111,7 +117,7 @@ final class Transaction {
   }
 
   private @Nullable Object read(Call call) throws SQLException {
-    session.beforeStatement();
+    beforeStatement();
     return runInside(call);
   }
 
@@ -147,7 +153,7 @@ final class Transaction {
   private @Nullable Object begin(Call call) throws SQLException {
     Mode before = mode;
     enter(mode.after(Kind.BEGIN));
-    session.beforeStatement(); // WITH CONSISTENT SNAPSHOT takes it at once.
+    beforeStatement(); // WITH CONSISTENT SNAPSHOT takes it at once.
     try {
       return endsOnSome(call);
     } catch (SQLException | RuntimeException e) {
@@ -235,7 +241,7 @@ final class Transaction {
     } else if (script.chainsTransaction()) {
       commits.finishElsewhere(outcome);
       end(outcome, after);
-      session.beforeStatement();
+      beforeStatement();
     } else {
       enter(after);
     }
@@ -283,8 +289,13 @@ final class Transaction {
     }
   }
 
-  private void beforeWrite() {
+  private void beforeStatement() {
     session.beforeStatement();
+    begun = isOpen();
+  }
+
+  private void beforeWrite() {
+    beforeStatement();
     session.beforeWrite();
     wrote = true;
     if (dirtyReads) {
@@ -295,6 +306,7 @@ final class Transaction {
   private void end(Outcome outcome, Mode next) {
     commits.finish(outcome, !next.inTransaction());
     savepoints.clear();
+    begun = false;
     wrote = false;
     inDoubt = false;
     enter(next);

@@ -2,6 +2,8 @@ package dev.freshet.jdbc.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.jdbc.internal.outbox.ConnectionOutbox;
+import dev.freshet.jdbc.internal.outbox.OutboxTable;
 import dev.freshet.jdbc.internal.sql.Classifier;
 import dev.freshet.jdbc.internal.sql.Ending;
 import dev.freshet.jdbc.internal.sql.Script;
@@ -39,7 +41,7 @@ final class WatchedConnection extends StandIn<Connection> {
   private volatile boolean closed;
   private boolean ended;
 
-  /** The open transactions of the thread that last used this one's, while it is among them. */
+  /** The connections of the thread that last used this one, until it is closed. */
   private @Nullable Deque<WatchedConnection> listedIn;
 
   WatchedConnection(
@@ -53,6 +55,25 @@ final class WatchedConnection extends StandIn<Connection> {
 
   Connection proxy() {
     return proxy;
+  }
+
+  boolean isInTransaction() {
+    return transaction.isOpen();
+  }
+
+  /** Uses the outbox through this connection, or returns null if that would disturb its owner. */
+  @Nullable Boolean lendIfIdle(OutboxTable table, CallersOutbox.Use use) throws SQLException {
+    if (busy.isHeldByCurrentThread() || !busy.tryLock()) {
+      return null;
+    }
+    try {
+      return (!closed && transaction.isIdle())
+          ? use.on(new ConnectionOutbox(table, target, !transaction.isOpen()))
+          : null;
+    } finally {
+      busy.unlock();
+      endIfClosed();
+    }
   }
 
   Script classify(String sql) {
@@ -185,8 +206,7 @@ final class WatchedConnection extends StandIn<Connection> {
   }
 
   private void relist() {
-    Deque<WatchedConnection> list =
-        transaction.isOpen() && !closed ? watcher.openTransactions() : null;
+    Deque<WatchedConnection> list = closed ? null : watcher.callersConnections();
     if (list != null && list.peekFirst() == this) {
       return;
     }

@@ -18,8 +18,8 @@ public final class Watcher {
   private final ReadOnlyFunctions functions;
   private final @Nullable PooledOutbox outbox;
 
-  @SuppressWarnings("ThreadLocalUsage") // Each pool has transactions of its own.
-  private final ThreadLocal<Deque<WatchedConnection>> openTransactions =
+  @SuppressWarnings("ThreadLocalUsage") // Each pool has connections of its own.
+  private final ThreadLocal<Deque<WatchedConnection>> connections =
       ThreadLocal.withInitial(ConcurrentLinkedDeque::new);
 
   private volatile @Nullable Dialect dialect;
@@ -81,12 +81,24 @@ public final class Watcher {
 
   /** The connection of the transaction that this thread last used and has not ended, if any. */
   public @Nullable Connection shareTransaction() {
-    WatchedConnection owner = openTransactions().peekFirst();
-    return owner == null ? null : new SharedConnection(owner.proxy()).proxy(Connection.class);
+    for (WatchedConnection owner : callersConnections()) {
+      if (owner.isInTransaction()) {
+        return new SharedConnection(owner.proxy()).proxy(Connection.class);
+      }
+    }
+    return null;
   }
 
-  Deque<WatchedConnection> openTransactions() {
-    return openTransactions.get();
+  /** Hands the outbox, if there is one, to the protocol. */
+  public void startOutbox(boolean everyWrite) {
+    if (outbox != null) {
+      database.useOutbox(new CallersOutbox(this, outbox), everyWrite);
+    }
+  }
+
+  /** The open connections that this thread was the last to use, the latest first. */
+  Deque<WatchedConnection> callersConnections() {
+    return connections.get();
   }
 
   /** A pool does not reset what SQL text has set, so later borrowers may inherit it. */

@@ -1,4 +1,4 @@
-package dev.freshet.jdbc.internal.replica;
+package dev.freshet.jdbc.internal.sql;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -8,12 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** Runs the one-row queries that positions are made of. */
-final class Answer {
+/** Runs a query that has one row. */
+public final class Answer {
   private Answer() {}
 
   /** Returns the row's columns as text, with NULL as the empty string. */
-  static List<String> to(String sql, Connection connection, String... parameters)
+  public static List<String> to(String sql, Connection connection, String... parameters)
       throws SQLException {
     try (PreparedStatement query = connection.prepareStatement(sql)) {
       for (int i = 0; i < parameters.length; i++) {
