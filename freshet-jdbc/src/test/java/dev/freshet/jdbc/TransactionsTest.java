@@ -359,6 +359,7 @@ class TransactionsTest {
         Resources.start(
             () -> {
               await().until(() -> Sql.number(direct, "SELECT max(price) FROM product") == 11);
+              network.cut();
               network.heal();
               return null;
             });
