@@ -115,11 +115,11 @@ final class Cluster implements Topology {
     if (!asking) {
       shards.moved(redirect.getSlot(), target);
     }
-    return new Hop(hop.index(), target, new Call(request, asking));
+    return new Hop(hop.index(), target, asking ? Call.afterAsk(request) : Call.of(request));
   }
 
   private Hop toOwner(int index, Request request) {
     int slot = JedisClusterCRC16.getSlot(request.keys().get(0));
-    return new Hop(index, shards.owner(slot), new Call(request, false));
+    return new Hop(index, shards.owner(slot), Call.of(request));
   }
 }

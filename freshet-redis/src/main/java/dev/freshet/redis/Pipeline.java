@@ -54,10 +54,10 @@ final class Pipeline {
   }
 
   /** Sends each request and waits for its reply. */
-  List<Reply> callEach(List<? extends Request> requests) {
+  List<Reply> callEach(List<? extends Request> requests, long term) {
     List<Reply> replies = new ArrayList<>(requests.size());
     for (Request request : requests) {
-      replies.add(Failures.await(sendFromHere(new Call(request, false))));
+      replies.add(Failures.await(sendFromHere(Call.inTerm(request, term))));
     }
     return replies;
   }

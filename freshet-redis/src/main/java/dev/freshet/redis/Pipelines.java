@@ -40,7 +40,7 @@ final class Pipelines {
 
   /** Sends a query without blocking. */
   CompletableFuture<Reply> ask(HostAndPort server, Request.Query query) {
-    return to(server).send(new Call(query, false));
+    return to(server).send(Call.of(query));
   }
 
   /** Closes the pipelines to all other servers. */

@@ -20,8 +20,8 @@ import redis.clients.jedis.HostAndPort;
  * majority is of all of them even if the URI lists only one.
  */
 final class Poll {
-  /** The config epoch tells a primary that has been deposed and restored from one that has not. */
-  record Primary(HostAndPort address, String configEpoch) {}
+  /** The term, Sentinel's config epoch, rises with each failover, even one back to the address. */
+  record Primary(HostAndPort address, long term) {}
 
   private record Vote(String sentinelId, Primary primary, List<HostAndPort> peers) {}
 
@@ -126,7 +126,7 @@ final class Poll {
     Primary primary =
         new Primary(
             address(Layout.text(address.get(0)), Layout.text(address.get(1))),
-            field(replies.get(1).list(), "config-epoch"));
+            Long.parseLong(field(replies.get(1).list(), "config-epoch")));
     List<HostAndPort> peers =
         replies.get(3).list().stream()
             .map(peer -> address(field((List<?>) peer, "ip"), field((List<?>) peer, "port")))

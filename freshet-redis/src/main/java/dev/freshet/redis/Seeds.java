@@ -67,7 +67,7 @@ final class Seeds implements Topology {
           Failures.at(seed) + " is not in a Cluster. Name one server, or use redis-sentinel://.");
     }
     Pipeline pipeline = pipelines.to(seed);
-    return CompletableFuture.completedFuture(pipeline::callEach);
+    return CompletableFuture.completedFuture(requests -> pipeline.callEach(requests, 0));
   }
 
   private synchronized Topology adopt(Topology topology) {

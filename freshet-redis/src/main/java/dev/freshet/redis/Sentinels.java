@@ -24,17 +24,17 @@ final class Sentinels implements Topology {
   /** Allows for clocks that run at slightly different rates. */
   private static final long HOLD_NANOS = TRUST_NANOS + TRUST_NANOS / 50;
 
-  private record Term(Primary primary, Pipeline pipeline, long usableFrom, long confirmedAt) {}
+  private record Trust(Primary primary, Pipeline pipeline, long usableFrom, long confirmedAt) {}
 
   private final String name;
   private final List<HostAndPort> seeds;
   private final Pipelines sentinels;
   private final Pipelines servers;
-  private volatile @Nullable Term term;
+  private volatile @Nullable Trust trust;
   private volatile Set<HostAndPort> known;
 
   /** Guarded by this. */
-  private @Nullable CompletableFuture<Term> polling;
+  private @Nullable CompletableFuture<Trust> polling;
 
   Sentinels(String name, List<HostAndPort> seeds, Pipelines sentinels, Pipelines servers) {
     this.name = name;
@@ -46,7 +46,8 @@ final class Sentinels implements Topology {
 
   @Override
   public List<Reply> run(List<? extends Request> requests) {
-    return primary().callEach(requests);
+    Trust current = awaitTrust();
+    return current.pipeline().callEach(requests, current.primary().term());
   }
 
   @Override
@@ -55,9 +56,9 @@ final class Sentinels implements Topology {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // If an early poll fails, a later step polls again.
-  private Pipeline primary() {
+  private Trust awaitTrust() {
     long start = System.nanoTime();
-    Term current = term;
+    Trust current = trust;
     // At most twice: the poll in progress may be too old, but the next is sent after the start.
     while (current == null || start - current.confirmedAt() >= TRUST_NANOS) {
       current = Failures.await(poll());
@@ -72,13 +73,13 @@ final class Sentinels implements Topology {
       }
       Threads.sleep(hold);
     }
-    return current.pipeline();
+    return current;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // If no Sentinel answers, the same are asked again.
-  private CompletableFuture<Term> poll() {
+  private CompletableFuture<Trust> poll() {
     Poll poll;
-    CompletableFuture<Term> confirmed;
+    CompletableFuture<Trust> confirmed;
     synchronized (this) {
       if (polling != null && !polling.isDone()) {
         return polling;
@@ -93,20 +94,20 @@ final class Sentinels implements Topology {
     return confirmed;
   }
 
-  private Term confirm(Primary primary, long sentAt) {
-    Term last = term;
-    Term next;
+  private Trust confirm(Primary primary, long sentAt) {
+    Trust last = trust;
+    Trust next;
     if (last != null && last.primary().equals(primary)) {
-      next = new Term(primary, last.pipeline(), last.usableFrom(), sentAt);
+      next = new Trust(primary, last.pipeline(), last.usableFrom(), sentAt);
     } else {
-      if (last != null && !last.primary().address().equals(primary.address())) {
+      if (last != null) {
         servers.countEpochChange();
       }
       servers.keepOnly(List.of(primary.address()));
       Pipeline pipeline = servers.to(primary.address());
-      next = new Term(primary, pipeline, System.nanoTime() + HOLD_NANOS, sentAt);
+      next = new Trust(primary, pipeline, System.nanoTime() + HOLD_NANOS, sentAt);
     }
-    term = next;
+    trust = next;
     return next;
   }
 

@@ -108,7 +108,7 @@ final class Shards {
 
   private void adopt(SlotMap next) {
     SlotMap last = slots;
-    // An older map leads back to a deposed primary. With nodes down it may be a new Cluster's.
+    // An older map leads back to a deposed primary. With all down it may be a new Cluster's.
     if (next.nodes().isEmpty() || (next.clusterEpoch() < last.clusterEpoch() && !allDown(last))) {
       return;
     }
@@ -116,10 +116,11 @@ final class Shards {
     if (!next.primaries().containsAll(last.primaries())) {
       pipelines.countEpochChange();
     }
-    // A node that is importing its first slot is in no map yet, but only for one refresh more.
-    Set<HostAndPort> inUse = new HashSet<>(next.nodes());
-    inUse.addAll(seeds);
-    pipelines.keepOnly(inUse);
+    if (!next.nodes().containsAll(last.nodes())) {
+      Set<HostAndPort> inUse = new HashSet<>(next.nodes());
+      inUse.addAll(seeds);
+      pipelines.keepOnly(inUse);
+    }
   }
 
   private boolean allDown(SlotMap map) {

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.time.Duration;
 import redis.clients.jedis.HostAndPort;
 
@@ -94,14 +95,19 @@ final class WatchedSocket extends Socket {
   @Override
   public OutputStream getOutputStream() throws IOException {
     return new FilterOutputStream(super.getOutputStream()) {
+      private boolean isCut;
+
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
         unanswered += length;
         try {
-          for (int done = 0; done < length; done += PIECE) {
+          for (int done = 0; done < length && !isCut; done += PIECE) {
             wait = unanswered > NEVER_BLOCKS ? - ++waits : NOT_WAITING;
             out.write(bytes, offset + done, Math.min(PIECE, length - done));
           }
+        } catch (SocketException e) {
+          // The read that follows fails too, but first gets any reason that the server gave.
+          isCut = true;
         } finally {
           wait = NOT_WAITING;
         }
