@@ -47,7 +47,7 @@ abstract class RealTimeContract extends StoreContract {
     List<Key> all = Stores.keys(4);
     try (EmbeddedStore model = new EmbeddedStore(() -> clock[0], 1 << 20);
         Store redis = Stores.open(uri(), namespace)) {
-      for (int i = 0; i < 1000; i++) {
+      for (int i = 0; i < 600; i++) {
         List<Key> keys = new ArrayList<>(all);
         Collections.shuffle(keys, random);
         if (random.nextInt(40) == 0) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.servers.RedisServer;
 import dev.freshet.spi.Entry;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Log;
@@ -12,6 +13,8 @@ import dev.freshet.spi.StoreException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
 
@@ -29,7 +32,7 @@ final class Stores {
   private Stores() {}
 
   static String newNamespace() {
-    return "test" + NAMESPACES.incrementAndGet();
+    return "shop" + NAMESPACES.incrementAndGet();
   }
 
   static Store open(String uri) {
@@ -73,6 +76,13 @@ final class Stores {
     assertThat(failure).as("the step's failure").isNotNull();
     assertThat(failure.kind()).as(failure.getMessage()).isEqualTo(kind);
     return failure;
+  }
+
+  /** The number after a label in INFO. */
+  static long statistic(RedisServer server, String label) {
+    Matcher number = Pattern.compile(label + "(\\d+)").matcher(server.command("INFO", "all"));
+    assertThat(number.find()).as(label).isTrue();
+    return Long.parseLong(number.group(1));
   }
 
   /** Retries through store failures. */
