@@ -76,6 +76,20 @@ public interface Cache<K, V> {
   <X extends Exception> void writeAll(Collection<? extends K> keys, Action<X> action) throws X;
 
   /**
+   * Sets the key's row through the cache's {@link Writer}. Whatever the writer throws reaches the
+   * caller as itself, checked or not.
+   *
+   * @throws IllegalStateException if the cache was built without a writer
+   */
+  void put(K key, V value);
+
+  /** Like {@link #put} for many rows, with one wait for all of them. */
+  void putAll(Map<? extends K, ? extends V> rows);
+
+  /** Like {@link #put}, deleting the key's row. */
+  void remove(K key);
+
+  /**
    * Drops the key's value on every node. Inside a transaction on a wrapped DataSource, it does so
    * at the commit and is as safe as {@link #write}. Otherwise call it after the commit, and know
    * that a crash between the two leaves the old value until it expires.

@@ -56,6 +56,7 @@ public final class CacheBuilder<K, V> {
   private @Nullable String format;
   private @Nullable Source<K, V> bulkLoader;
   private @Nullable Reload<K> reload;
+  private Strategy.@Nullable Choice<K, V> writing;
   private @Nullable BiFunction<? super K, ? super V, Duration> entryTtl;
   private @Nullable Function<? super K, ? extends Collection<String>> keyTags;
   private @Nullable BiFunction<? super K, ? super V, ? extends Collection<String>> valueTags;
@@ -253,6 +254,24 @@ public final class CacheBuilder<K, V> {
     return this;
   }
 
+  /**
+   * Has {@link Cache#put} and {@link Cache#remove} change the database at once, and then load the
+   * key, so that the next read on any node is a hit. Inside a transaction on a wrapped DataSource,
+   * the key is loaded in the background after the commit.
+   */
+  public CacheBuilder<K, V> writeThrough(Writer<K, V> writer) {
+    Arguments.present(writer, "The writer");
+    return writing(parts -> new ThroughStrategy<>(parts, writer));
+  }
+
+  private CacheBuilder<K, V> writing(Strategy.Choice<K, V> choice) {
+    if (writing != null) {
+      throw conflict("already has a writer. Give it one, either writeThrough or writeBehind.");
+    }
+    this.writing = choice;
+    return this;
+  }
+
   /** Builds a cache whose reads bring their own loader, or use the {@link #bulkLoader}. */
   public Cache<K, V> build() {
     return assemble(null);
@@ -270,8 +289,8 @@ public final class CacheBuilder<K, V> {
   private Cache<K, V> assemble(@Nullable Source<K, V> loader) {
     freshet.node.requireOpen();
     Source<K, V> anyLoader = bulkLoader != null ? bulkLoader : loader;
-    if (anyLoader == null && (refreshAhead || reload != null)) {
-      throw conflict("loads in the background but has no loader. Pass one to build(loader).");
+    if (anyLoader == null && (refreshAhead || reload != null || writing != null)) {
+      throw conflict("loads values by itself but has no loader. Pass one to build(loader).");
     }
     Settings<K, V> settings = settings();
     var rule = new WriteRule(settings.maxStaleness().isZero(), holdFills, againAfter);
@@ -281,10 +300,12 @@ public final class CacheBuilder<K, V> {
     Reader<K, V> reader =
         freshet.caches.define(
             new Registry.Definition(keyType, valueType, values.id(), settings, rule), fresh);
+    var parts = new Strategy.Parts<>(freshet, settings, rule, reader, anyLoader);
+    Strategy<K, V> strategy = writing == null ? new Strategy<>(parts) : writing.start(parts);
     if (reload != null && anyLoader != null && reader == fresh && settings.caches()) {
       reader.warmer(anyLoader).reloadEvery(reload.period(), reload.keys(), reload.keysPerSecond());
     }
-    return new DefaultCache<>(freshet, settings, rule, reader, loader, bulkLoader);
+    return new DefaultCache<>(strategy, loader, bulkLoader);
   }
 
   private Settings<K, V> settings() {

@@ -5,14 +5,17 @@ import dev.freshet.internal.read.Failures;
 import dev.freshet.internal.read.Reader;
 import dev.freshet.internal.read.Settings;
 import dev.freshet.internal.read.Source;
+import dev.freshet.internal.write.Changes;
 import dev.freshet.internal.write.Targets;
 import dev.freshet.internal.write.WriteRule;
 import dev.freshet.monitor.CacheStats;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands reads to the cache's {@link Reader} and writes to the thread's transactions. */
 final class DefaultCache<K, V> implements Cache<K, V> {
+  private final Strategy<K, V> strategy;
   private final Freshet freshet;
   private final Settings<K, V> settings;
   private final WriteRule rule;
@@ -28,16 +32,12 @@ final class DefaultCache<K, V> implements Cache<K, V> {
   private final @Nullable Source<K, V> bulkLoader;
 
   DefaultCache(
-      Freshet freshet,
-      Settings<K, V> settings,
-      WriteRule rule,
-      Reader<K, V> reader,
-      @Nullable Source<K, V> loader,
-      @Nullable Source<K, V> bulkLoader) {
-    this.freshet = freshet;
-    this.settings = settings;
-    this.rule = rule;
-    this.reader = reader;
+      Strategy<K, V> strategy, @Nullable Source<K, V> loader, @Nullable Source<K, V> bulkLoader) {
+    this.strategy = strategy;
+    this.freshet = strategy.parts.freshet();
+    this.settings = strategy.parts.settings();
+    this.rule = strategy.parts.rule();
+    this.reader = strategy.parts.reader();
     this.loader = loader != null ? loader : bulkLoader;
     this.bulkLoader = bulkLoader != null ? bulkLoader : loader;
   }
@@ -134,6 +134,26 @@ final class DefaultCache<K, V> implements Cache<K, V> {
   }
 
   @Override
+  public void put(K key, V value) {
+    putAll(Collections.singletonMap(key, value));
+  }
+
+  @Override
+  public void putAll(Map<? extends K, ? extends V> rows) {
+    Map<K, V> snapshot = new LinkedHashMap<>(Arguments.present(rows, "rows"));
+    if (snapshot.containsValue(null)) {
+      throw new NullPointerException(
+          "Cache '" + name() + "' was given a null value. To delete a row, call remove(key).");
+    }
+    strategy.apply(new Changes<>(Collections.unmodifiableMap(snapshot), Set.of()));
+  }
+
+  @Override
+  public void remove(K key) {
+    strategy.apply(new Changes<>(Map.of(), Collections.singleton(key)));
+  }
+
+  @Override
   public void invalidate(K key) {
     invalidateAll(Collections.singletonList(key));
   }
@@ -176,7 +196,7 @@ final class DefaultCache<K, V> implements Cache<K, V> {
   }
 
   private Targets targets(Collection<? extends K> keys) {
-    return Targets.of(Arguments.present(keys, "keys").stream().map(reader::name).toList(), rule);
+    return strategy.parts.targets(keys);
   }
 
   private Source<K, V> required(@Nullable Source<K, V> source) {

@@ -2,6 +2,7 @@ package dev.freshet;
 
 import dev.freshet.internal.read.Failures;
 import dev.freshet.internal.read.Source;
+import dev.freshet.internal.write.Changes;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +56,25 @@ final class Loaders {
           action.run();
           return true;
         });
+  }
+
+  /** Calls the batch forms only for batches. */
+  static <K, V> void write(Writer<K, V> writer, Changes<K, V> changes) {
+    try {
+      if (changes.puts().size() == 1) {
+        Map.Entry<K, V> row = changes.puts().entrySet().iterator().next();
+        writer.put(row.getKey(), row.getValue());
+      } else if (!changes.puts().isEmpty()) {
+        writer.putAll(changes.puts());
+      }
+      if (changes.removes().size() == 1) {
+        writer.remove(changes.removes().iterator().next());
+      } else if (!changes.removes().isEmpty()) {
+        writer.removeAll(changes.removes());
+      }
+    } catch (Exception e) {
+      throw Failures.rethrow(e);
+    }
   }
 
   private static <T extends @Nullable Object> T call(Call<T, ?> call) {

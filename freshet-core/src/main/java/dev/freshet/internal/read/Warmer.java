@@ -57,6 +57,15 @@ public final class Warmer<K, V> {
     }
   }
 
+  /** Loads the keys that are not cached, at once and whatever other nodes are warming. */
+  public void fillNow(List<K> keys) {
+    try {
+      loadAll(keys.iterator(), Integer.MAX_VALUE, Wanted.UNEXPIRED);
+    } catch (StoreException e) {
+      // Reported as an outage.
+    }
+  }
+
   /** From now on, has some node replace the keys' values once per period. */
   public void reloadEvery(
       Duration period, Supplier<? extends Iterable<? extends K>> keys, int keysPerSecond) {

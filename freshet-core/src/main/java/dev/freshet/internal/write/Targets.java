@@ -11,12 +11,14 @@ import java.util.function.Function;
 
 /** The keys of one write, each once, with their caches' rules. Immutable. */
 public final class Targets {
-  public static final Targets NONE = new Targets(Map.of());
+  public static final Targets NONE = new Targets(Map.of(), List.of());
 
   private final Map<Key, WriteRule> rules;
   private final List<Key> keys;
+  private final List<Runnable> sequels;
 
-  private Targets(Map<Key, WriteRule> rules) {
+  private Targets(Map<Key, WriteRule> rules, List<Runnable> sequels) {
+    this.sequels = sequels;
     this.rules = rules;
     this.keys = List.copyOf(rules.keySet());
   }
@@ -24,13 +26,23 @@ public final class Targets {
   public static Targets of(Collection<Key> keys, WriteRule rule) {
     var rules = new LinkedHashMap<Key, WriteRule>();
     keys.forEach(key -> rules.put(key, rule));
-    return new Targets(rules);
+    return new Targets(rules, List.of());
   }
 
   public static Targets union(List<Targets> parts) {
     var rules = new LinkedHashMap<Key, WriteRule>();
     parts.forEach(part -> rules.putAll(part.rules));
-    return new Targets(rules);
+    return new Targets(
+        rules, parts.stream().flatMap(part -> part.sequels.stream()).distinct().toList());
+  }
+
+  /** The same keys, with work to do between each Close and its wait. It must not throw. */
+  public Targets then(Runnable sequel) {
+    return new Targets(rules, List.of(sequel));
+  }
+
+  void runSequels() {
+    sequels.forEach(Runnable::run);
   }
 
   public boolean isEmpty() {

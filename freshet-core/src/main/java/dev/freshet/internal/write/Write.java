@@ -126,6 +126,7 @@ public final class Write implements Session.Commit {
     try {
       if (outcome == Session.Outcome.COMMITTED) {
         close();
+        targets.runSequels();
       } else {
         leaveMarked();
       }
