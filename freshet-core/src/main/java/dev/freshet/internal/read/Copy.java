@@ -30,6 +30,9 @@ final class Copy<V> {
   /** Nothing that it rests on was touched up to here. A lost update only costs a second check. */
   private volatile long checkedAt;
 
+  /** When the eviction policy last heard of a hit. Racy: a lost update only repeats the news. */
+  long usedAt;
+
   /** The position is the node's from before the step that showed the entry to be unmarked. */
   Copy(
       Key key,

@@ -15,6 +15,9 @@ final class NearTier<V> {
   /** Keeps the weight of an entry within an int, whatever the bounds. */
   private static final int BYTES_PER_UNIT = 64;
 
+  /** Telling Caffeine of every hit would cost more than all the rest of a hit. */
+  private static final long USE_INTERVAL_NANOS = 50_000_000;
+
   private final @Nullable Cache<Object, Copy<V>> copies;
 
   NearTier(long maxEntries, long maxBytes) {
@@ -42,6 +45,19 @@ final class NearTier<V> {
 
   @Nullable Copy<V> get(Object key) {
     return copies == null ? null : copies.getIfPresent(key);
+  }
+
+  /** Like {@link #get}, but unseen by the eviction policy until {@link #used} is called. */
+  @Nullable Copy<V> peek(Object key) {
+    return copies == null ? null : copies.policy().getIfPresentQuietly(key);
+  }
+
+  /** Tells the eviction policy of a hit, unless it has just heard of one on this copy. */
+  void used(Object key, Copy<V> copy, long now) {
+    if (now - copy.usedAt >= USE_INTERVAL_NANOS) {
+      copy.usedAt = now;
+      get(key);
+    }
   }
 
   void put(Object key, Copy<V> copy) {

@@ -56,7 +56,8 @@ public final class Reader<K, V> {
    * @param own the cache's own loader, which alone is fit to run in the background
    */
   public @Nullable Object nearHit(K key, @Nullable Source<K, V> own) {
-    Copy<V> copy = cache.near.get(cache.nearKey(key));
+    Object nearKey = cache.nearKey(key);
+    Copy<V> copy = cache.near.peek(nearKey);
     if (copy == null) {
       return MISS;
     }
@@ -75,6 +76,7 @@ public final class Reader<K, V> {
         return MISS;
       }
     }
+    cache.near.used(nearKey, copy, now);
     cache.counters.nearHits.increment();
     refreshIfDue(key, copy, own, now);
     return value;
