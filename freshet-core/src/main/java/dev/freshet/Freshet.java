@@ -12,6 +12,7 @@ import dev.freshet.internal.write.WriteRule;
 import dev.freshet.monitor.CacheStats;
 import dev.freshet.monitor.NodeStats;
 import dev.freshet.spi.Database;
+import dev.freshet.spi.Key;
 import dev.freshet.spi.StoreException;
 import java.util.Collection;
 import java.util.Collections;
@@ -39,12 +40,14 @@ public final class Freshet implements AutoCloseable {
   final Registry caches;
   final Executor executor;
 
+  private final String namespace;
   private final Invalidator invalidator;
   private final ExecutorService ownExecutor = SystemEnvironment.boundedPool("freshet-async");
   private final AtomicBoolean closed = new AtomicBoolean();
 
   Freshet(Node node, FreshetBuilder options) {
     this.node = node;
+    this.namespace = options.namespace;
     this.invalidator = new Invalidator(node, options.refuseDegradedWrites);
     this.transactions = new Transactions(node, invalidator, options.namespace);
     this.reads = new Reads(node, transactions, options.outageLoads, options.outageQueue);
@@ -133,6 +136,23 @@ public final class Freshet implements AutoCloseable {
   public Database database() {
     node.requireOpen();
     return transactions.database();
+  }
+
+  /** The name that keeps this application's entries apart from others' on a server. */
+  public String namespace() {
+    return namespace;
+  }
+
+  /**
+   * Invalidates entries and tags for commits that are already visible. For integrations that keep
+   * their own record of what is due, such as change data capture: the keys are never owed, and a
+   * normal return means that the store has them and that no node serves what they replaced.
+   *
+   * @throws StoreException if the store may not have them, and the caller has to try again
+   */
+  public void deliver(Collection<Key> keys) {
+    node.requireOpen();
+    invalidator.deliver(keys);
   }
 
   /** Delivers what the node owes, if it can, and releases its connections and threads. */

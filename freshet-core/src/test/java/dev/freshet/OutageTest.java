@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.freshet.error.OverloadedException;
 import dev.freshet.error.WriteRefusedException;
 import dev.freshet.monitor.Event;
+import dev.freshet.spi.Key;
+import dev.freshet.spi.StoreException;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
@@ -36,6 +38,23 @@ class OutageTest extends Rig {
     assertThat(node.stats().owedKeys()).isZero();
     assertThat(events(Event.StoreLost.class)).hasSize(1);
     eventually(() -> events(Event.StoreRegained.class).size() == 1);
+  }
+
+  @Test
+  void aDeliveryThatFailsIsLeftToItsCaller() {
+    Freshet courier = node();
+    Cache<Long, String> cache = names(node()).build(this::load);
+    List<Key> keys = List.of(new Key("name:1"));
+    cache.get(1L);
+    rows.put(1L, "new");
+    storeIsDown = true;
+
+    assertThatThrownBy(() -> courier.deliver(keys)).isInstanceOf(StoreException.class);
+    assertThat(courier.stats().owedKeys()).isZero();
+
+    recover(courier);
+    courier.deliver(keys);
+    assertThat(cache.get(1L)).isEqualTo("new");
   }
 
   @Test

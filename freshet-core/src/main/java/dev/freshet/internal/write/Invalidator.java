@@ -6,6 +6,7 @@ import dev.freshet.monitor.NodeStats;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Outbox;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
@@ -50,6 +51,12 @@ public final class Invalidator implements Link.Observer {
   /** A write around the commit of a watched connection. */
   public Write write(Targets targets, @Nullable OutboxPort outbox) {
     return new Write(this, targets, outbox);
+  }
+
+  /** Delivers the keys of a past commit now, or throws. Nothing becomes owed. */
+  public void deliver(Collection<Key> keys) {
+    recent.add(List.copyOf(keys));
+    courier.deliver(keys);
   }
 
   /** Whether even a healthy write to these keys should leave rows in its transaction. */
