@@ -1,0 +1,3 @@
+package dev.freshet.demo;
+
+record Product(long id, String name, int price) {}
