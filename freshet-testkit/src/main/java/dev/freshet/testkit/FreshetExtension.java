@@ -4,6 +4,8 @@ import dev.freshet.Freshet;
 import dev.freshet.FreshetBuilder;
 import dev.freshet.internal.store.EmbeddedStore;
 import dev.freshet.spi.Store;
+import dev.freshet.testkit.schedule.Route;
+import dev.freshet.testkit.schedule.RoutedStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -26,11 +28,16 @@ public final class FreshetExtension implements AfterEachCallback {
   private static final Duration LONGEST_BACKGROUND_WORK = Duration.ofSeconds(10);
 
   /** What one test has. */
-  private static final class Fixture {
+  private static final class Fixture implements Route {
     final ManualTime time = new ManualTime();
-    final Store store = SharedStore.of(new EmbeddedStore(time::now, STORE_BYTES));
+    final Store store = new EmbeddedStore(time::now, STORE_BYTES);
     final List<Freshet> nodes = new CopyOnWriteArrayList<>();
     @Nullable Freshet embedded;
+
+    @Override
+    public <T> T send(Step<T> step) {
+      return step.action().apply(store);
+    }
   }
 
   private @Nullable Fixture fixture;
@@ -56,7 +63,7 @@ public final class FreshetExtension implements AfterEachCallback {
   public synchronized Freshet newNode(Consumer<FreshetBuilder> options) {
     FreshetBuilder builder = Freshet.builder();
     options.accept(builder);
-    return start(builder.store(fixture().store));
+    return start(builder.store(new RoutedStore(fixture())));
   }
 
   /**
