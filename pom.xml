@@ -25,6 +25,7 @@
     <module>freshet-testkit</module>
     <module>freshet-redis</module>
     <module>freshet-jdbc</module>
+    <module>freshet-cli</module>
     <module>benchmarks</module>
     <module>examples</module>
   </modules>

@@ -20,6 +20,7 @@ final class Race {
   private static final long CRASH_NOTICED_AFTER = Duration.ofMillis(100).toNanos();
 
   private static final long LONGEST_BACKGROUND_WORK = Duration.ofMinutes(1).toNanos();
+  private static final long LONG_AFTER = Duration.ofMinutes(5).toNanos();
 
   private final Stage stage;
   private final Scheduler scheduler;
@@ -151,7 +152,7 @@ final class Race {
           "A reader got " + dirty.get().value() + ", which is never committed.");
     }
     if (history.isStale(settled)) {
-      scheduler.sleep(subject.longestTtl());
+      scheduler.sleep(Math.max(subject.longestTtl(), LONG_AFTER));
       Read last = read(history.tick());
       return history.isStale(last)
           ? stale(Verdict.STALE_FOREVER, last, "and nothing will expire to replace it")

@@ -1,0 +1,50 @@
+package dev.freshet.cli;
+
+import dev.freshet.cli.races.RacesCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The root command, which only dispatches. */
+@Command(
+    name = "freshet",
+    description = "Tools for Freshet, the cache that never serves a stale read.",
+    subcommands = RacesCommand.class,
+    synopsisSubcommandLabel = "COMMAND",
+    mixinStandardHelpOptions = true,
+    versionProvider = FreshetCommand.Version.class,
+    scope = ScopeType.INHERIT)
+public final class FreshetCommand {
+  private FreshetCommand() {}
+
+  public static void main(String[] arguments) {
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new FreshetCommand())
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((mistake, arguments) -> report(mistake));
+  }
+
+  /** One line, rather than the whole usage. It may quote an argument, which must stay text. */
+  private static int report(ParameterException mistake) {
+    CommandLine command = mistake.getCommandLine();
+    String problem = String.valueOf(mistake.getMessage()).replaceAll("\\p{Cc}", "?");
+    String name = command.getCommandSpec().qualifiedName();
+    command.getErr().printf("%s. See '%s --help'.%n", problem, name);
+    return ExitCode.USAGE;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "freshet " + FreshetCommand.class.getPackage().getImplementationVersion()
+      };
+    }
+  }
+}
