@@ -27,6 +27,7 @@
     <module>freshet-jdbc</module>
     <module>freshet-cli</module>
     <module>benchmarks</module>
+    <module>system-tests</module>
     <module>examples</module>
   </modules>
 

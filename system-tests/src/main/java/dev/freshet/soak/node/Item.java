@@ -1,0 +1,4 @@
+package dev.freshet.soak.node;
+
+/** A row of about 250 bytes. */
+record Item(int id, long version, String body) {}
