@@ -33,6 +33,7 @@ import org.junit.jupiter.api.AfterEach;
 abstract class Rig {
   final Map<Long, String> rows = new ConcurrentHashMap<>(Map.of(1L, "old", 2L, "two"));
   final AtomicInteger loads = new AtomicInteger();
+  final AtomicInteger sleeps = new AtomicInteger();
   final List<Event> events = new CopyOnWriteArrayList<>();
 
   /** The names of the steps that reached the store. */
@@ -71,8 +72,10 @@ abstract class Rig {
     Environment environment =
         proxy(
             Environment.class,
-            (method, args) ->
-                method.getName().equals("nanoTime") ? nanoTime() : method.invoke(real, args));
+            (method, args) -> {
+              sleeps.addAndGet(method.getName().equals("sleep") ? 1 : 0);
+              return method.getName().equals("nanoTime") ? nanoTime() : method.invoke(real, args);
+            });
     FreshetBuilder builder =
         Freshet.builder()
             .store(proxy(Store.class, this::step))

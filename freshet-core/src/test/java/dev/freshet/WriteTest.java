@@ -40,6 +40,24 @@ class WriteTest extends Rig {
   }
 
   @Test
+  void aWriterWaitsOnlyWhileAnotherNodeCanBeServing() {
+    store.evictLog();
+    Freshet alone = node(options -> options.syncWindow(Duration.ofMillis(50)));
+    Cache<Long, String> cache = names(alone).build(this::load);
+    skip(Duration.ofSeconds(1));
+    sleeps.set(0);
+
+    cache.get(1L);
+    cache.write(1L, () -> rows.put(1L, "new"));
+    assertThat(cache.get(1L)).isEqualTo("new");
+    assertThat(sleeps).hasValue(0);
+
+    assertThat(List.of(onB.get(1L), onB.get(1L), onB.get(1L))).containsOnly("new");
+    cache.write(1L, () -> rows.put(1L, "newer"));
+    assertThat(onB.get(1L)).isEqualTo("newer");
+  }
+
+  @Test
   void aSlowReadersOldRowIsNeitherStoredNorWaitedFor() throws Exception {
     var gate = new Gate();
     Future<String> slow = inBackground(() -> onB.get(1L, id -> gate.pass(load(id))));

@@ -23,8 +23,12 @@ public final class Key {
 
   /** Wraps text that is already encoded and escaped. */
   public Key(String text) {
+    this(text, hashUpToPlacement(text));
+  }
+
+  private Key(String text, long hash) {
     this.text = text;
-    this.hash = hashUpToPlacement(text);
+    this.hash = hash;
   }
 
   // Part of the stored format: every release must compute the same hash.
@@ -33,7 +37,7 @@ public final class Key {
     for (int i = 0; i < text.length() && text.charAt(i) != '{'; i++) {
       hash = (hash ^ text.charAt(i)) * FNV_PRIME;
     }
-    return hash;
+    return hash << 1;
   }
 
   /** The name, without the namespace. */
@@ -44,6 +48,14 @@ public final class Key {
   /** What the log records. A collision costs a needless miss, never a stale read. */
   public long hash() {
     return hash;
+  }
+
+  /**
+   * What Close appends to the log: this key with the hash's lowest bit set, which is otherwise
+   * clear. It matters to loads that were under way, but need not drop near copies a second time.
+   */
+  public Key closing() {
+    return new Key(text, hash | 1);
   }
 
   /** Whether this is a tag that so many entries depend on that a store may keep copies of it. */

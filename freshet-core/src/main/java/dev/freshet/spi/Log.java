@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** The shapes in which a store talks about its log, a capped ring of the hashes of written keys. */
 public final class Log {
-  /** The identity that stands for no log. */
+  /** The identity that stands for no log, and the token that stands for no reader. */
   public static final long NONE = 0;
 
   /** How many records a log keeps. A node that falls further behind drops its near tier. */
@@ -18,10 +18,21 @@ public final class Log {
    * @param identity random, fixed when the log is created
    * @param offset how many records were ever appended to it
    * @param window how long after a sync a node may serve from its near tier, fixed at creation
+   * @param soleReader the token of a sync after which no other node has synced, or {@link #NONE}
    */
-  public record Tail(long identity, long offset, Duration window) {
+  public record Tail(long identity, long offset, Duration window, long soleReader) {
     /** What an append finds when there is no log. */
     public static final Tail MISSING = new Tail(NONE, 0, Duration.ZERO);
+
+    /** The end of a log that has no sole reader. */
+    public Tail(long identity, long offset, Duration window) {
+      this(identity, offset, window, NONE);
+    }
+
+    /** The same place, with another sole reader. */
+    public Tail readOnlyBy(long token) {
+      return new Tail(identity, offset, window, token);
+    }
   }
 
   /**

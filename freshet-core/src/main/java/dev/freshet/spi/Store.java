@@ -92,10 +92,13 @@ public interface Store extends AutoCloseable {
   Log.Tail append(List<Key> keys);
 
   /**
-   * Returns the log's records after {@code from}, first creating an empty log with the given
-   * identity and window if there is none.
+   * Returns the log's records after {@code from}, first creating an empty log with the given token
+   * as its identity if there is none.
+   *
+   * <p>The log's sole reader becomes that of {@code from} if it already is, or if that is this
+   * sync's own token, which is how a node claims the place. Any other sync leaves it with none.
    */
-  Log.Page sync(Log.Tail from, long identityIfNew, Duration windowIfNew);
+  Log.Page sync(Log.Tail from, long token, Duration windowIfNew);
 
   /** Open, which goes before a commit. A store may make its halves one atomic step. */
   default Log.Tail open(List<Key> keys, long writer, Duration ttl) {
@@ -107,7 +110,7 @@ public interface Store extends AutoCloseable {
   /** Close, which goes after a commit. A store may make its halves one atomic step. */
   default Closed close(List<Key> keys, long writer) {
     // Append first: a reader with an old view that gets a lease must then find the record.
-    Log.Tail log = append(keys);
+    Log.Tail log = append(keys.stream().map(Key::closing).toList());
     boolean repaired = unmark(keys, writer);
     return new Closed(repaired, repaired ? append(keys) : log);
   }

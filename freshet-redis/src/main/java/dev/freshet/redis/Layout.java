@@ -77,7 +77,7 @@ final class Layout {
     }
     long identity = fields.getLong();
     Duration window = Duration.ofNanos(fields.getLong());
-    return new Log.Tail(identity, fields.getLong(), window);
+    return new Log.Tail(identity, fields.getLong(), window, fields.getLong());
   }
 
   static Log.Page page(List<?> answer) {

@@ -116,15 +116,16 @@ final class Steps implements Store {
   }
 
   @Override
-  public Log.Page sync(Log.Tail from, long identityIfNew, Duration windowIfNew) {
+  public Log.Page sync(Log.Tail from, long token, Duration windowIfNew) {
     Reply reply =
         runOnLog(
             Script.SYNC,
             List.of(),
             binary(from.identity()),
             Protocol.toByteArray(from.offset()),
-            binary(identityIfNew),
-            binary(windowIfNew.toNanos()));
+            binary(token),
+            binary(windowIfNew.toNanos()),
+            binary(from.soleReader()));
     return Layout.page(reply.list());
   }
 
@@ -149,7 +150,9 @@ final class Steps implements Store {
     }
     Closed closed = new Closed(false, Log.Tail.MISSING);
     for (List<Key> chunk : chunks(keys)) {
-      List<?> answer = runOnLog(Script.CLOSE, chunk, Layout.records(chunk), binary(writer)).list();
+      byte[] closing = Layout.records(chunk.stream().map(Key::closing).toList());
+      List<?> answer =
+          runOnLog(Script.CLOSE, chunk, Layout.records(chunk), binary(writer), closing).list();
       closed = new Closed(closed.repaired() || isTrue(answer.get(0)), Layout.tail(answer.get(1)));
     }
     return closed;

@@ -1,14 +1,20 @@
--- ARGV: epoch, the node's identity and offset, the identity and window for a new log.
+-- ARGV: epoch, the node's identity and offset, its token, the window for a new log, its sole reader.
 -- Returns the tail, and then the records if they are complete.
-local identity, window, offset = readLog()
+local NOBODY, token, claimed = '\0\0\0\0\0\0\0\0', ARGV[4], ARGV[6]
+local identity, window, offset, reader = readLog()
 if not identity then
-  identity, window, offset = ARGV[4], ARGV[5], 0
-  redis.call('SET', LOG, LOG_PREFIX .. tail(identity, window, offset), 'PX', LOG_TTL)
+  identity, window, offset, reader = token, ARGV[5], 0, NOBODY
+  redis.call('SET', LOG, LOG_PREFIX .. tail(identity, window, offset, reader), 'PX', LOG_TTL)
+end
+
+local sole = (claimed == token or claimed == reader) and claimed or NOBODY
+if sole ~= reader then
+  redis.call('SETRANGE', LOG, READER_AT, sole)
 end
 
 local from = tonumber(ARGV[3])
 if identity ~= ARGV[2] or from > offset or offset - from > CAPACITY then
-  return {tail(identity, window, offset)}
+  return {tail(identity, window, offset, sole)}
 end
 
 local size, records = (offset - from) * RECORD_SIZE, ''
@@ -19,4 +25,4 @@ end
 if size > room then
   records = records .. redis.call('GETRANGE', LOG, HEADER_SIZE, HEADER_SIZE + size - room - 1)
 end
-return {tail(identity, window, offset), records}
+return {tail(identity, window, offset, sole), records}

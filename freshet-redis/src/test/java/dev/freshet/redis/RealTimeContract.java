@@ -83,7 +83,7 @@ abstract class RealTimeContract extends StoreContract {
         keys.stream()
             .map(k -> new Store.Fill(k, token(random), token(random), payload(random), ttl))
             .toList();
-    Log.Tail from = new Log.Tail(token(random), random.nextInt(30), Duration.ZERO);
+    Log.Tail from = new Log.Tail(token(random), random.nextInt(30), Duration.ZERO, token(random));
     return switch (random.nextInt(18)) {
       case 0, 1, 2 -> store -> describe(store.lease(claims, token, ttl));
       case 3, 4, 5 -> silent(store -> store.fill(fills));

@@ -293,7 +293,20 @@ public abstract class StoreContract {
     put(KEY, 2, LONG);
     assertEquals(new Closed(true, tailAt(6)), store.close(ONE, 3));
     assertEquals(ABSENT, fetch(KEY));
-    assertRecords(2, KEY.hash(), OTHER.hash(), KEY.hash(), KEY.hash());
+    assertRecords(
+        2, KEY.closing().hash(), OTHER.closing().hash(), KEY.closing().hash(), KEY.hash());
+  }
+
+  @Test
+  final void keepsASoleReaderOnlyUntilAnotherNodeSyncs() {
+    Log.Tail claimed = store.sync(sync(Log.Tail.MISSING).tail().readOnlyBy(5), 5, LONG).tail();
+    assertEquals(5, claimed.soleReader());
+    assertEquals(5, store.sync(claimed, 6, LONG).tail().soleReader());
+    assertEquals(5, store.append(ONE).soleReader());
+
+    assertEquals(tailAt(1), sync(tailAt(0)).tail());
+
+    assertEquals(tailAt(1), store.sync(claimed, 7, LONG).tail());
   }
 
   @Test

@@ -25,6 +25,10 @@ public final class LogFollower {
   /** Writers wait one part in this many longer, for clocks that run at different rates. */
   private static final int DRIFT_PARTS = 50;
 
+  /** A claim makes other nodes' syncs write to the log, so a node that loses one holds back. */
+  private static final long CLAIM_PERIOD = Duration.ofMillis(250).toNanos();
+
+  /** A log's identity, or a claim's token, and a time by which it is known to have been there. */
   private record Sighting(long identity, long since) {}
 
   private final Link link;
@@ -46,6 +50,8 @@ public final class LogFollower {
   private volatile long window;
   private volatile Log.Tail tail = Log.Tail.MISSING;
   private volatile Sighting sighting = new Sighting(Log.NONE, 0);
+  private volatile Sighting claim = new Sighting(Log.NONE, 0);
+  private volatile boolean claimWanted = true;
 
   LogFollower(
       Link link,
@@ -67,8 +73,14 @@ public final class LogFollower {
     return touches.position();
   }
 
+  /** Whether a write has opened or repaired the key, and so dropped what was stored before. */
   public boolean touchedSince(long hash, long position) {
     return touches.touchedSince(hash, position);
+  }
+
+  /** Whether any part of a write to the key came after the position, and so perhaps its commit. */
+  public boolean writtenSince(Key key, long position) {
+    return touchedSince(key.hash(), position) || touchedSince(key.closing().hash(), position);
   }
 
   /**
@@ -119,15 +131,24 @@ public final class LogFollower {
     touches.touch(keys.stream().mapToLong(Key::hash).toArray());
   }
 
-  /** When no node can be serving a near copy from before an append that was answered by now. */
-  public long noticedEverywhereAt(Log.Tail appendedTo) {
+  /**
+   * When no node can be serving a near copy from before an append that was answered by now. That is
+   * a window after the last moment at which another node may have synced.
+   */
+  public long noticedEverywhereAt(List<Key> keys, Log.Tail appendedTo) {
     long now = clock.now();
     long since = firstSeen(appendedTo, now);
-    if (appendedTo.identity() == Log.NONE) {
+    long othersSyncedBy = now;
+    Sighting mine = claim;
+    if (shared && mine.identity() != Log.NONE && mine.identity() == appendedTo.soleReader()) {
+      othersSyncedBy = mine.since();
+      touchLocally(keys);
+    } else if (appendedTo.identity() == Log.NONE || (shared && now - mine.since() > CLAIM_PERIOD)) {
+      claimWanted = true;
       syncSoon();
     }
     // A node may still be relying on the log before this one, whose window nobody remembers.
-    return Math.max(now + withDrift(appendedTo.window()), since + withDrift(MAX_WINDOW));
+    return Math.max(othersSyncedBy + withDrift(appendedTo.window()), since + withDrift(MAX_WINDOW));
   }
 
   public long syncs() {
@@ -178,8 +199,18 @@ public final class LogFollower {
     long number = started.incrementAndGet();
     // Stamped before sending: the reply says nothing of writes made while it travelled.
     long sentAt = clock.now();
+    boolean claiming = claimWanted;
     Log.Page page =
-        link.call(List.of(), store -> store.sync(tail, environment.token(), windowIfNew));
+        link.call(
+            List.of(),
+            store -> {
+              long token = environment.token();
+              return store.sync(claiming ? tail.readOnlyBy(token) : tail, token, windowIfNew);
+            });
+    if (claiming) {
+      claimWanted = false;
+      claim = new Sighting(page.tail().soleReader(), clock.now());
+    }
     if (page.complete()) {
       touches.touch(page.hashes());
     } else {

@@ -102,7 +102,7 @@ final class Flights<K, V> {
     } catch (StoreException e) {
       // Judge by what is known: waiting is always safe.
     }
-    return node.log().touchedSince(name.hash(), flight.position);
+    return node.log().writtenSince(name, flight.position);
   }
 
   private void lead(Map<Request<K, V>, Flight<V>> led, Source<K, V> source, long timeoutAt) {

@@ -152,6 +152,6 @@ final class Stamping<K, V> {
   }
 
   private boolean anyTouched(List<Key> keys) {
-    return keys.stream().anyMatch(key -> node.log().touchedSince(key.hash(), view.position()));
+    return keys.stream().anyMatch(key -> node.log().writtenSince(key, view.position()));
   }
 }

@@ -145,8 +145,8 @@ public final class EmbeddedStore implements Store {
   }
 
   @Override
-  public Log.Page sync(Log.Tail from, long identityIfNew, Duration windowIfNew) {
-    return log.sync(from, identityIfNew, windowIfNew);
+  public Log.Page sync(Log.Tail from, long token, Duration windowIfNew) {
+    return log.sync(from, token, windowIfNew);
   }
 
   @Override

@@ -26,14 +26,16 @@ final class Ring {
       }
       hashes[index] = key.hash();
     }
-    tail = new Log.Tail(tail.identity(), offset, tail.window());
+    tail = new Log.Tail(tail.identity(), offset, tail.window(), tail.soleReader());
     return tail;
   }
 
-  synchronized Log.Page sync(Log.Tail from, long identityIfNew, Duration windowIfNew) {
+  synchronized Log.Page sync(Log.Tail from, long token, Duration windowIfNew) {
     if (tail.identity() == Log.NONE) {
-      tail = new Log.Tail(identityIfNew, 0, windowIfNew);
+      tail = new Log.Tail(token, 0, windowIfNew);
     }
+    boolean sole = from.soleReader() == token || from.soleReader() == tail.soleReader();
+    tail = tail.readOnlyBy(sole ? from.soleReader() : Log.NONE);
     long behind = tail.offset() - from.offset();
     if (from.identity() != tail.identity() || behind < 0 || behind > Log.CAPACITY) {
       return new Log.Page(tail, false, NO_HASHES);

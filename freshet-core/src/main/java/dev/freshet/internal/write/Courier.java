@@ -23,7 +23,7 @@ final class Courier {
     List<Key> keys = List.copyOf(new LinkedHashSet<>(owed));
     Store.Closed closed =
         node.link().call(keys, store -> store.close(keys, node.environment().token()));
-    awaitNoticed(node.log().noticedEverywhereAt(closed.log()));
+    awaitNoticed(node.log().noticedEverywhereAt(keys, closed.log()));
   }
 
   /** The wait. With no other nodes, it is enough that this one reads the log. */

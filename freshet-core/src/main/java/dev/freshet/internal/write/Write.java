@@ -64,10 +64,12 @@ public final class Write implements Session.Commit {
   public boolean open() {
     try {
       Log.Tail log = node.link().call(keys, this::openWithNewId);
-      noticedAt = node.log().noticedEverywhereAt(log);
+      noticedAt = node.log().noticedEverywhereAt(keys, log);
       node.keepalive().hold(id, keys, MARK_LIFE, LONGEST_ACTION);
       opened = true;
     } catch (StoreException e) {
+      // Its mark may be there without its record. Closing under another id forces a repair.
+      id = node.environment().token();
       if (owner.refusesDegraded) {
         throw new WriteRefusedException(
             "The write was refused before its commit, as refuseDegradedWrites() asks. Try again"
@@ -147,8 +149,8 @@ public final class Write implements Session.Commit {
                       .forEach((hold, held) -> store.mark(held, node.environment().token(), hold));
                   return store.close(keys, id);
                 });
-    if (closed.repaired() || !opened) {
-      noticedAt = node.log().noticedEverywhereAt(closed.log());
+    if (closed.repaired()) {
+      noticedAt = node.log().noticedEverywhereAt(keys, closed.log());
     }
     removeRows();
   }
@@ -156,7 +158,7 @@ public final class Write implements Session.Commit {
   /** The commit may yet land, so the keys stay marked, and are repaired once the mark has gone. */
   private void leaveMarked() {
     owner.reminders.add(MARK_LIFE, keys);
-    noticedAt = node.log().noticedEverywhereAt(node.link().call(keys, this::openWithNewId));
+    noticedAt = node.log().noticedEverywhereAt(keys, node.link().call(keys, this::openWithNewId));
   }
 
   private void awaitNoticed() {

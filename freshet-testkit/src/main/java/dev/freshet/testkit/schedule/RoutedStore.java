@@ -65,9 +65,8 @@ public class RoutedStore implements Store {
   }
 
   @Override
-  public Log.Page sync(Log.Tail from, long identityIfNew, Duration windowIfNew) {
-    return route.send(
-        new Step<>("sync", List.of(), store -> store.sync(from, identityIfNew, windowIfNew)));
+  public Log.Page sync(Log.Tail from, long token, Duration windowIfNew) {
+    return route.send(new Step<>("sync", List.of(), store -> store.sync(from, token, windowIfNew)));
   }
 
   @Override
