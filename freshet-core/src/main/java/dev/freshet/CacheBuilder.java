@@ -3,6 +3,7 @@ package dev.freshet;
 import static dev.freshet.internal.read.Settings.requireDuration;
 
 import dev.freshet.codec.Codec;
+import dev.freshet.internal.audit.Audit;
 import dev.freshet.internal.key.KeyFormat;
 import dev.freshet.internal.read.Reader;
 import dev.freshet.internal.read.Settings;
@@ -12,8 +13,10 @@ import dev.freshet.internal.write.WriteRule;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -27,6 +30,7 @@ public final class CacheBuilder<K, V> {
   private static final Duration DEFAULT_TTL = Duration.ofMinutes(10);
   private static final Duration LONGEST_DEFAULT_ABSENT_TTL = Duration.ofMinutes(1);
   private static final double DEFAULT_JITTER = 0.1;
+  private static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(5);
   private static final int LARGEST_VALUE = 256 << 20;
 
   private record Reload<K>(
@@ -56,6 +60,7 @@ public final class CacheBuilder<K, V> {
   private @Nullable String format;
   private @Nullable Source<K, V> bulkLoader;
   private @Nullable Reload<K> reload;
+  private Audit.@Nullable Options audit;
   private Strategy.@Nullable Choice<K, V> writing;
   private @Nullable BiFunction<? super K, ? super V, Duration> entryTtl;
   private @Nullable Function<? super K, ? extends Collection<String>> keyTags;
@@ -221,6 +226,26 @@ public final class CacheBuilder<K, V> {
     return this;
   }
 
+  /** Like {@link #audit(int, Duration)} with a patience of 5 seconds. */
+  public CacheBuilder<K, V> audit(int checksPerSecond) {
+    return audit(checksPerSecond, DEFAULT_PATIENCE);
+  }
+
+  /**
+   * Has this node load entries that it serves again, in the background, to catch writes that bypass
+   * Freshet. An entry that differs from its row is invalidated, and reported as an {@link
+   * dev.freshet.monitor.Event.StaleEntry}.
+   *
+   * @param patience how long it must stay wrong first: longer than the time from any commit to its
+   *     invalidation
+   */
+  public CacheBuilder<K, V> audit(int checksPerSecond, Duration patience) {
+    Arguments.atLeast(1, checksPerSecond, "checksPerSecond");
+    this.audit =
+        new Audit.Options(checksPerSecond, requireDuration(patience, "The audit's patience"));
+    return this;
+  }
+
   /** For a source that lags its writes: stores nothing for a key until this long after a write. */
   public CacheBuilder<K, V> holdFillsAfterWrite(Duration hold) {
     this.holdFills = requireDuration(hold, "holdFillsAfterWrite");
@@ -289,7 +314,7 @@ public final class CacheBuilder<K, V> {
   private Cache<K, V> assemble(@Nullable Source<K, V> loader) {
     freshet.node.requireOpen();
     Source<K, V> anyLoader = bulkLoader != null ? bulkLoader : loader;
-    if (anyLoader == null && (refreshAhead || reload != null || writing != null)) {
+    if (anyLoader == null && (refreshAhead || reload != null || writing != null || audit != null)) {
       throw conflict("loads values by itself but has no loader. Pass one to build(loader).");
     }
     Settings<K, V> settings = settings();
@@ -305,7 +330,18 @@ public final class CacheBuilder<K, V> {
     if (reload != null && anyLoader != null && reader == fresh && settings.caches()) {
       reader.warmer(anyLoader).reloadEvery(reload.period(), reload.keys(), reload.keysPerSecond());
     }
+    if (audit != null && anyLoader != null && reader == fresh && settings.caches()) {
+      startAudit(parts, anyLoader, audit);
+    }
     return new DefaultCache<>(strategy, loader, bulkLoader);
+  }
+
+  private void startAudit(Strategy.Parts<K, V> parts, Source<K, V> source, Audit.Options options) {
+    Consumer<K> repair =
+        key -> parts.freshet().transactions.invalidate(parts.targets(List.of(key)));
+    // Until the second invalidation, a source that lags may well have left an old row.
+    var patient = new Audit.Options(options.checksPerSecond(), options.patience().plus(againAfter));
+    new Audit<>(freshet.node, parts.reader().probe(source), repair, name, patient).start();
   }
 
   private Settings<K, V> settings() {
@@ -323,6 +359,17 @@ public final class CacheBuilder<K, V> {
               + " maxStaleness of %s. Shorten the TTL or declare more staleness."
                   .formatted(staleness));
     }
+    if (audit != null && (expiryOnly || configuration)) {
+      throw conflict("relies on expiry alone, so it is meant to go stale. Leave out audit().");
+    }
+    if (audit != null
+        && entryTtl == null
+        && ttl.compareTo(audit.patience()) <= 0
+        && profile != Profile.NEVER_CACHED) {
+      throw conflict(
+          "has a TTL within its audit's patience of %s, so nothing could be reported. Give audit() a shorter one."
+              .formatted(audit.patience()));
+    }
     return new Settings<>(
         name,
         profile != Profile.NEVER_CACHED,
@@ -338,6 +385,7 @@ public final class CacheBuilder<K, V> {
         loadTimeout,
         staleIfError,
         refreshAhead,
+        audit != null,
         entryTtl,
         keyTags,
         valueTags,

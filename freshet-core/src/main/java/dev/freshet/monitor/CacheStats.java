@@ -10,12 +10,14 @@ import java.time.Duration;
  * @param storeHits keys served from the store
  * @param misses keys that needed a load, their own or a shared one
  * @param markedMisses misses that met a write in progress
- * @param loads calls of a loader, failed ones and refreshes included
+ * @param loads calls of a loader, failed ones, refreshes and audits included
  * @param loadFailures calls of a loader that threw
  * @param loadTime time spent in loaders
  * @param notCached loaded values that could not be cached, each with an {@link Event.NotCached}
  * @param refreshes entries loaded again before they expired
  * @param expiredServed expired values served because their load failed
+ * @param audits entries that the audit has compared with their rows
+ * @param staleFound entries that the audit found stale, each with an {@link Event.StaleEntry}
  * @param nearEntries roughly how many entries are in process memory now
  */
 public record CacheStats(
@@ -29,6 +31,8 @@ public record CacheStats(
     long notCached,
     long refreshes,
     long expiredServed,
+    long audits,
+    long staleFound,
     long nearEntries) {
 
   /** The share of keys served from either tier, or 1 before the first read. */

@@ -1,6 +1,7 @@
 package dev.freshet.monitor;
 
 import java.time.Duration;
+import java.util.List;
 
 /**
  * Something that an operator may want to know. Listeners run on the thread where it happened, so
@@ -18,6 +19,17 @@ public sealed interface Event {
 
   /** A loaded value was returned but not cached, for a reason that will not pass by itself. */
   record NotCached(String cache, String key, String reason) implements Event {}
+
+  /**
+   * The audit found an entry that differs from its row, and has invalidated it. Something changed
+   * the row without telling Freshet.
+   *
+   * @param key as text, the way that {@code freshet inspect} takes it
+   * @param age how long ago the entry was stored, so the change is more recent than that
+   * @param fields paths such as {@code lines[].price}, sorted; {@code (value)} for a value with no
+   *     fields, {@code (inserted)} or {@code (deleted)} for a row that has come or gone
+   */
+  record StaleEntry(String cache, String key, Duration age, List<String> fields) implements Event {}
 
   /** A loader threw, on a caller's thread or in the background. */
   record LoadFailed(String cache, Throwable cause) implements Event {}

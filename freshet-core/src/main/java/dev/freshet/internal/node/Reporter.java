@@ -42,6 +42,13 @@ public final class Reporter {
     } else if (event instanceof Event.NotCached value && isNew(value.cache() + value.reason())) {
       logger.warn(
           "Cache '{}' returned a value without caching it: {}", value.cache(), value.reason());
+    } else if (event instanceof Event.StaleEntry stale && isNew(stale.cache() + stale.fields())) {
+      logger.warn(
+          "Cache '{}' held a stale entry, {} s old and wrong in {}. Look for a write to those"
+              + " fields that does not invalidate it (repeats are not logged)",
+          stale.cache(),
+          stale.age().toSeconds(),
+          stale.fields());
     } else if (event instanceof Event.BackgroundFailure failure) {
       warnOnce("Freshet failed to " + failure.task(), failure.cause());
     }

@@ -21,6 +21,7 @@ final class CacheState<K, V> {
   final Settings<K, V> settings;
   final ValueFormat<V> values;
   final NearTier<V> near;
+  final Samples<K> samples;
   final Counters counters = new Counters();
   final Key wideTag;
   final long staleness;
@@ -37,6 +38,7 @@ final class CacheState<K, V> {
     this.keysAreOwnIdentity = keys.isOwnIdentity();
     this.values = values;
     this.near = new NearTier<>(settings.nearSize(), settings.nearBytes());
+    this.samples = new Samples<>(settings, near);
     this.wideTag = Keys.wholeCache(settings.name());
     this.prefix = Keys.entryPrefix(settings.name());
     this.staleness = settings.maxStaleness().toNanos();
@@ -108,8 +110,16 @@ final class CacheState<K, V> {
 
   void notCached(Request<K, V> request, String reason) {
     counters.notCached.increment();
-    String key = request.name.text().substring(prefix.length());
-    node.reporter().report(new Event.NotCached(settings.name(), key, reason));
+    node.reporter().report(new Event.NotCached(settings.name(), keyText(request.name), reason));
+  }
+
+  String keyText(Key name) {
+    return name.text().substring(prefix.length());
+  }
+
+  void keep(Request<K, V> request, Copy<V> copy) {
+    samples.add(request.key, copy);
+    near.put(request.nearKey, copy);
   }
 
   /** Resolves the request with a value of its own. Returns false if none can be made any more. */

@@ -24,6 +24,12 @@ final class Copy<V> {
 
   final long loadNanos;
 
+  /** The TTL that it was given, or zero. See {@link Header}. */
+  final long life;
+
+  /** What the loader was asked for, if the cache is audited. Set before the copy is shared. */
+  @Nullable Object usersKey;
+
   /** The key's hash and the stamps', side by side so that a check follows no pointers. */
   private final long[] hashes;
 
@@ -48,6 +54,7 @@ final class Copy<V> {
     this.shared = frozen == null ? null : frozen.shared();
     this.expiresAt = expiresAt;
     this.loadNanos = header.load();
+    this.life = header.life();
     this.refreshFrom = expiresAt - Refresher.longestLead(header.life(), header.load());
     this.checkedAt = position;
     this.hashes = new long[stamps.size() + 1];

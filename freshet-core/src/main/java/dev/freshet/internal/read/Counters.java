@@ -16,6 +16,8 @@ final class Counters {
   final LongAdder notCached = new LongAdder();
   final LongAdder refreshes = new LongAdder();
   final LongAdder expiredServed = new LongAdder();
+  final LongAdder audits = new LongAdder();
+  final LongAdder staleFound = new LongAdder();
 
   CacheStats snapshot(long nearEntries) {
     return new CacheStats(
@@ -29,6 +31,8 @@ final class Counters {
         notCached.sum(),
         refreshes.sum(),
         expiredServed.sum(),
+        audits.sum(),
+        staleFound.sum(),
         nearEntries);
   }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stamps the cache's wide tag first
  * @param grace how long the store keeps the entry after it has expired, for staleIfError
- * @param life the TTL that it was given; zero unless it is refreshed ahead, like the load time
+ * @param life the TTL that it was given; zero unless it is refreshed ahead or audited
  */
 record Header(long format, boolean absent, List<Stamp> stamps, long grace, long life, long load) {
   private static final int VERSION = 0x10;

@@ -179,12 +179,12 @@ final class Loading<K, V> {
   private Store.Fill admit(Request<K, V> request, Draft<V> draft, List<Stamp> stamps, long now) {
     Frozen<V> frozen = draft.frozen();
     long grace = settings.staleIfError().toNanos();
-    long life = settings.refreshAhead() ? draft.life() : 0;
+    long life = settings.refreshAhead() || settings.audited() ? draft.life() : 0;
     var header = new Header(cache.values.id(), frozen == null, stamps, grace, life, loadNanos);
     long token = node.environment().token();
     var copy =
         new Copy<>(request.name, token, header, frozen, now + draft.life(), request.position);
-    cache.near.put(request.nearKey, copy);
+    cache.keep(request, copy);
     request.copy = copy;
     stored.add(request);
     byte[] payload = header.prependTo(frozen == null ? NO_BYTES : frozen.bytes());

@@ -171,7 +171,7 @@ final class Lookup<K, V> {
           header.absent() ? null : cache.values.thaw(entry.payload(), candidate.offset());
       V value = frozen == null ? null : frozen.take();
       var copy = new Copy<>(request.name, entry.token(), header, frozen, expiresAt, position);
-      cache.near.put(request.nearKey, copy);
+      cache.keep(request, copy);
       request.resolve(value, copy);
     } catch (UncacheableException e) {
       // A miss, and the load replaces it.

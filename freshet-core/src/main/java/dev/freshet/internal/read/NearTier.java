@@ -2,6 +2,8 @@ package dev.freshet.internal.read;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Collections;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** One cache's copies in process memory. Whether a copy may be served is for the copy to say. */
@@ -71,6 +73,11 @@ final class NearTier<V> {
     if (copies != null) {
       copies.asMap().values().removeIf(copy -> now >= copy.expiresAt);
     }
+  }
+
+  /** Unseen by the eviction policy, and safe to hold while the tier changes. */
+  Iterator<Copy<V>> iterator() {
+    return copies == null ? Collections.emptyIterator() : copies.asMap().values().iterator();
   }
 
   long size() {

@@ -237,6 +237,11 @@ public final class Reader<K, V> {
     return new Warmer<>(cache, filler, source);
   }
 
+  /** Compares this cache with its source. */
+  public Probe<K, V> probe(Source<K, V> source) {
+    return new Probe<>(cache, filler, source);
+  }
+
   /** Keeps lower versions of the key's row from being stored, if the store can be told. */
   public void announceVersion(K key, long version) {
     try {

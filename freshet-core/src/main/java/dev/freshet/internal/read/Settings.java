@@ -25,6 +25,7 @@ public record Settings<K, V>(
     Duration loadTimeout,
     Duration staleIfError,
     boolean refreshAhead,
+    boolean audited,
     @Nullable BiFunction<? super K, ? super V, Duration> entryTtl,
     @Nullable Function<? super K, ? extends Collection<String>> keyTags,
     @Nullable BiFunction<? super K, ? super V, ? extends Collection<String>> valueTags,
@@ -47,7 +48,7 @@ public record Settings<K, V>(
             .toList();
     return List.of(
         List.of(caches, ttl, longestTtl, absentTtl, jitter, nearSize, nearBytes, maxValueBytes),
-        List.of(maxStaleness, maxLoadTime, loadTimeout, staleIfError, refreshAhead),
+        List.of(maxStaleness, maxLoadTime, loadTimeout, staleIfError, refreshAhead, audited),
         functions);
   }
 

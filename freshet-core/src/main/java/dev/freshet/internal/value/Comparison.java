@@ -76,7 +76,7 @@ final class Comparison {
     return container instanceof SortedSet || container instanceof SortedMap;
   }
 
-  private static boolean hasTrustedEquals(Object value) {
+  static boolean hasTrustedEquals(Object value) {
     Class<?> type = value.getClass();
     return Scalar.of(type) != null
         || value instanceof Enum
@@ -84,7 +84,7 @@ final class Comparison {
             && !(value instanceof Iterable || value instanceof Map || value instanceof Map.Entry));
   }
 
-  private static boolean isEqual(Object original, Object copy) {
+  static boolean isEqual(Object original, Object copy) {
     // URL.equals would look the host up on the network.
     return original instanceof URL
         ? original.toString().equals(copy.toString())

@@ -11,6 +11,7 @@ import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,6 +127,28 @@ public final class ValueFormat<V> {
       return shared != null ? shared : decode(frozen.bytes(), 0);
     } catch (IOException | RuntimeException e) {
       return null;
+    }
+  }
+
+  /** The paths of the fields in which a later value differs from an earlier. Null is no row. */
+  public Set<String> differences(@Nullable V earlier, @Nullable V later)
+      throws UncacheableException {
+    if (earlier == null) {
+      return later == null ? Set.of() : Set.of("(inserted)");
+    } else if (later == null) {
+      return Set.of("(deleted)");
+    }
+    byte[] earlierBytes = freeze(earlier).bytes();
+    if (Arrays.equals(earlierBytes, freeze(later).bytes())) {
+      return Set.of();
+    } else if (codec != null && codec.isLossless()) {
+      // Its values' fields may differ between equal instances.
+      return earlier.equals(later) ? Set.of() : Set.of(Differences.WHOLE);
+    }
+    try {
+      return Differences.between(earlier, later);
+    } catch (Refusal e) {
+      throw new UncacheableException("Cannot compare", type.name(), e, "");
     }
   }
 
