@@ -25,6 +25,10 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>freshet-redis</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -32,6 +36,11 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>test-servers</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -1,5 +1,7 @@
 package dev.freshet.cli;
 
+import dev.freshet.cli.common.CommandFailure;
+import dev.freshet.cli.common.Terminal;
 import dev.freshet.cli.races.RacesCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,13 +29,14 @@ public final class FreshetCommand {
   static CommandLine commandLine() {
     return new CommandLine(new FreshetCommand())
         .setExpandAtFiles(false)
+        .setExecutionExceptionHandler((e, command, parsed) -> CommandFailure.report(e, command))
         .setParameterExceptionHandler((mistake, arguments) -> report(mistake));
   }
 
   /** One line, rather than the whole usage. It may quote an argument, which must stay text. */
   private static int report(ParameterException mistake) {
     CommandLine command = mistake.getCommandLine();
-    String problem = String.valueOf(mistake.getMessage()).replaceAll("\\p{Cc}", "?");
+    String problem = Terminal.withoutLogins(Terminal.message(mistake));
     String name = command.getCommandSpec().qualifiedName();
     command.getErr().printf("%s. See '%s --help'.%n", problem, name);
     return ExitCode.USAGE;

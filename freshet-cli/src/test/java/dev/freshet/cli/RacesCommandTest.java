@@ -79,7 +79,7 @@ class RacesCommandTest {
         "--stall 0 | from 1 to 30000",
         "--stall soon | is not an int",
         "leases freshet | Unmatched argument",
-        "a\033[2Jb | a?[2Jb"
+        "a\033[2Jb | a\\u001B[2Jb"
       })
   void aMistakeGetsOneLine(String line, String message) {
     Run run = races(line.split(" "));
