@@ -57,10 +57,6 @@ public final class Targets {
     return rules.values().stream().anyMatch(WriteRule::waits);
   }
 
-  boolean allWait() {
-    return rules.values().stream().allMatch(WriteRule::waits);
-  }
-
   /** Groups the keys by one of their rule's durations, leaving out those where it is zero. */
   Map<Duration, List<Key>> by(Function<WriteRule, Duration> setting) {
     var groups = new LinkedHashMap<Duration, List<Key>>();

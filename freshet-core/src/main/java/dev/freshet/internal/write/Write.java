@@ -162,9 +162,8 @@ public final class Write implements Session.Commit {
   }
 
   private void awaitNoticed() {
-    if (!targets.allWait()) {
-      node.log().touchLocally(keys);
-    }
+    // Whatever this write waits for, a cache that allows staleness may depend on its keys.
+    node.log().touchLocally(keys);
     long start = node.clock().now();
     owner.courier.awaitNoticed(targets.anyWaits() ? noticedAt : start);
     owner.waitNanos.add(node.clock().now() - start);
