@@ -22,7 +22,7 @@ final class Load {
   /** A value lives no longer than what it was made from. */
   long expiresAt = Clock.NEVER;
 
-  /** It read something with no token, so no later write could be traced to its value. */
+  /** It read something with no token or with two, so a write might not be traced to its value. */
   boolean untraceable;
 
   Load(@Nullable Load outer, Set<Key> keys) {
@@ -34,11 +34,16 @@ final class Load {
     if (inner == null) {
       untraceable = true;
     } else if (read.size() <= MAX_STAMPS) {
-      // The first token counts: if a second read saw another, the value is already out of date.
-      read.putIfAbsent(inner.key, inner.token);
-      inner.stamps.forEach(stamp -> read.putIfAbsent(stamp.key(), stamp.token()));
+      dependOn(inner.key, inner.token);
+      inner.stamps.forEach(stamp -> dependOn(stamp.key(), stamp.token()));
       expiresAt = Math.min(expiresAt, inner.expiresAt);
     }
+  }
+
+  private void dependOn(Key key, long token) {
+    Long other = read.putIfAbsent(key, token);
+    // One of the two is out of date, and not always the first: a batch resolves in any order.
+    untraceable |= other != null && other != token;
   }
 
   void tag(Key tag) {
