@@ -63,10 +63,21 @@ final class Recovery {
       return;
     }
     try {
-      long ticket = reconnect();
-      node.environment().schedule(() -> rejoin(ticket), grace);
+      rejoinAfter(grace, reconnect());
     } catch (RuntimeException e) {
       retryAfter(pause);
+    }
+  }
+
+  /** Looks up now and then: a key that comes to be owed meanwhile must beat the others' grace. */
+  private void rejoinAfter(long wait, long ticket) {
+    if (!node.link().isReachable()) {
+      retryAfter(FIRST_PAUSE);
+    } else if (wait > 0) {
+      long slice = Math.min(wait, LONGEST_PAUSE);
+      node.environment().schedule(() -> rejoinAfter(wait - slice, ticket), slice);
+    } else {
+      rejoin(ticket);
     }
   }
 
