@@ -14,6 +14,7 @@ import java.util.function.UnaryOperator;
 /** One cache over rows of its own, and every way to read and write it. */
 final class Operations {
   private static final int TAGS = 16;
+  private static final int WATCH_READS = 100;
 
   /** A value made from two cached reads. */
   record Pair(Item first, Item second) {}
@@ -51,6 +52,7 @@ final class Operations {
     this.pairs = freshet.cache(name + "-pair", Integer.class, Pair.class).build(this::loadPair);
 
     mix.fast(name + ".get", 40 * popularity, this::get);
+    mix.fast(name + ".watch", 5 * popularity, this::watch);
     mix.fast(name + ".getAll", 3 * popularity, this::getAll);
     mix.fast(name + ".getAsync", popularity, this::getAsync);
     mix.fast(name + ".nested", 6 * popularity, this::getNested);
@@ -75,6 +77,15 @@ final class Operations {
   private void get(Worker worker) {
     int row = rows.pick(worker.random);
     worker.saw(row, items.get(row));
+  }
+
+  /** Random reads seldom fall in the instant after a write returns. A run on one row may. */
+  private void watch(Worker worker) {
+    int row = rows.pick(worker.random);
+    for (int i = 0; i < WATCH_READS; i++) {
+      worker.startAgain();
+      worker.saw(row, items.get(row));
+    }
   }
 
   private void getAll(Worker worker) {

@@ -15,7 +15,7 @@ final class Worker extends Thread {
   private static final int MAX_FAILURES_LOGGED = 10;
   private static final long SHORTEST_REST = MILLISECONDS.toNanos(1);
   private static final long LONGEST_CREDIT = MILLISECONDS.toNanos(50);
-  private static final long SLOW_REST = MILLISECONDS.toNanos(20);
+  private static final long SLOW_REST = MILLISECONDS.toNanos(40);
 
   final Random random;
 
@@ -39,6 +39,11 @@ final class Worker extends Thread {
     this.usage = usage;
     this.nanosPerRead = nanosPerRead;
     this.random = new Random(seed);
+  }
+
+  /** Begins another call within the current operation. */
+  void startAgain() {
+    start = System.nanoTime();
   }
 
   /** Records that the current operation read this for the row. */
