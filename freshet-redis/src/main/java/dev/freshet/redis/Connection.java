@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.freshet.redis.Request.Query;
 import java.io.IOException;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -39,6 +40,7 @@ final class Connection {
   private final RedisOutputStream out;
   private final boolean inCluster;
   private ServerState state = ServerState.NONE;
+  private long lastUsed;
 
   Connection(HostAndPort server, Access access, WatchedSocket plain) throws IOException {
     this.server = server;
@@ -60,6 +62,17 @@ final class Connection {
   /** What the server said of itself at the end of the last batch. */
   ServerState state() {
     return state;
+  }
+
+  /**
+   * Fails if the server has closed an idle connection, and catches up with its epoch. A batch that
+   * found out for itself could not be sent again.
+   */
+  void checkIfIdleFor(Duration idle) throws IOException {
+    if (System.nanoTime() - lastUsed >= idle.toNanos()) {
+      endBatch();
+      readState();
+    }
   }
 
   /** Starts a command of this many words. */
@@ -110,6 +123,7 @@ final class Connection {
 
   /** Reads the answers to {@link #endBatch}. */
   ServerState readState() {
+    lastUsed = System.nanoTime();
     if (holdsData) {
       String replication = readText();
       List<?> time = (List<?>) readOrFail();

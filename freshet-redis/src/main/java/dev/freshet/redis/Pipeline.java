@@ -65,7 +65,7 @@ final class Pipeline {
   /** Sends a call, on this thread if that is quicker. For a caller with nothing else to do. */
   CompletableFuture<Reply> sendFromHere(Call call) {
     if (enqueue(call)) {
-      drive(connection != null && !Threads.currentIsVirtual());
+      drive(!Threads.currentIsVirtual());
     }
     return call.reply();
   }
@@ -122,7 +122,7 @@ final class Pipeline {
 
   private void drive(boolean firstBatchHere) {
     try {
-      if (firstBatchHere) {
+      if (firstBatchHere && isConnected()) {
         sendBatch();
       }
     } finally {
@@ -144,7 +144,7 @@ final class Pipeline {
 
   private void driveUntilIdle() {
     do {
-      if (connection != null || connect()) {
+      if (isConnected() || (hasQueued() && connect())) {
         sendBatch();
       }
     } while (keepDriving());
@@ -153,6 +153,22 @@ final class Pipeline {
   private synchronized boolean keepDriving() {
     hasDriver = !queue.isEmpty();
     return hasDriver;
+  }
+
+  private synchronized boolean hasQueued() {
+    return !queue.isEmpty();
+  }
+
+  private boolean isConnected() {
+    try {
+      if (connection != null) {
+        connection.checkIfIdleFor(access.trustIdle());
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      // No call was sent, so the queue can go on a new connection.
+      disconnect();
+    }
+    return connection != null;
   }
 
   private boolean connect() {

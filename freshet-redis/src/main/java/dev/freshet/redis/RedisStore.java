@@ -30,6 +30,7 @@ public final class RedisStore {
     private static final Pattern NAMESPACE = Pattern.compile("[\\w.-]+");
     private static final Duration SHORTEST_TIMEOUT = Duration.ofMillis(1);
     private static final Duration LONGEST_TIMEOUT = Duration.ofDays(1);
+    private static final Duration TRUST_IDLE = Duration.ofSeconds(10);
 
     private final RedisUri uri;
     private String namespace = "freshet";
@@ -79,13 +80,15 @@ public final class RedisStore {
       SSLSocketFactory tls = uri.tls() ? socketFactory() : null;
       Threads threads = new Threads();
       Pipelines servers =
-          new Pipelines(new Access(true, uri.login(), uri.database(), tls, timeout), threads);
+          new Pipelines(
+              new Access(true, uri.login(), uri.database(), tls, timeout, TRUST_IDLE), threads);
       String primaryName = uri.primaryName();
       if (primaryName == null) {
         return new Steps(namespace, new Seeds(uri.hosts(), servers, threads), servers, threads);
       }
       Pipelines sentinels =
-          new Pipelines(new Access(false, uri.sentinelLogin(), 0, tls, timeout), threads);
+          new Pipelines(
+              new Access(false, uri.sentinelLogin(), 0, tls, timeout, TRUST_IDLE), threads);
       Topology topology = new Sentinels(primaryName, uri.hosts(), sentinels, servers);
       return new Steps(namespace, topology, servers, threads);
     }

@@ -21,12 +21,16 @@ import redis.clients.jedis.HostAndPort;
 final class Shards {
   private static final Duration RETRY = Duration.ofMillis(50);
 
+  /** The Cluster's epoch rises as an election starts, before any map shows the winner. */
+  private static final Duration SETTLING = Duration.ofSeconds(2);
+
   private final List<HostAndPort> seeds;
   private final Pipelines pipelines;
   private final Threads threads;
   private final Map<HostAndPort, StoreException> down = new ConcurrentHashMap<>();
   private final AtomicBoolean refreshing = new AtomicBoolean();
   private volatile SlotMap slots;
+  private volatile long unsettledUntil = System.nanoTime();
 
   /** Belongs to the refresh in progress. */
   private int refreshes;
@@ -59,7 +63,11 @@ final class Shards {
 
   /** Any shard can bring news of a failover that the deposed primary has not heard of. */
   void heard(ServerState node) {
+    long now = System.nanoTime();
     if (node.clusterEpoch() > slots.clusterEpoch()) {
+      unsettledUntil = now + SETTLING.toNanos();
+    }
+    if (unsettledUntil - now > 0) {
       refresh();
     }
   }

@@ -58,6 +58,19 @@ class PipelineTest {
   }
 
   @Test
+  void anIdleConnectionThatWasClosedCostsNoStep() {
+    Threads threads = new Threads();
+    Access alwaysIdle = new Access(true, null, 0, null, LONG, Duration.ZERO);
+    Pipelines servers = new Pipelines(alwaysIdle, threads);
+    Seeds seeds = new Seeds(RedisUri.parse(redis.uri()).hosts(), servers, threads);
+    try (Store idle = new Steps("shop", seeds, servers, threads)) {
+      startLog(idle, 1);
+      assertThat(redis.command("CLIENT", "KILL", "TYPE", "normal")).isNotEqualTo("0");
+      assertThat(idle.append(KEY).offset()).isEqualTo(1);
+    }
+  }
+
+  @Test
   void waitingReadsShareOneCommandAndEachGetsItsOwnAnswer() throws Exception {
     List<Key> keys = Stores.keys(32);
     keys.forEach(key -> store.stamp(List.of(key), key.hash(), LONG));
