@@ -47,6 +47,18 @@ final class Cluster implements Topology {
 
   @Override
   public List<Reply> run(List<? extends Request> requests) {
+    try {
+      if (requests.get(0).servesReaders()) {
+        shards.requireAllUp();
+      }
+      return route(requests);
+    } catch (StoreException e) {
+      shards.waitUntilOthersKnow();
+      throw e;
+    }
+  }
+
+  private List<Reply> route(List<? extends Request> requests) {
     Reply[] replies = new Reply[requests.size()];
     List<Hop> hops = new ArrayList<>(replies.length);
     for (int i = 0; i < replies.length; i++) {

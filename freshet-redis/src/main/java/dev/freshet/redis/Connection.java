@@ -132,6 +132,7 @@ final class Connection {
           new ServerState(
               field(replication, "\nrole:").equals("master"),
               inCluster,
+              inCluster && !field(cluster, "cluster_state:").equals("ok"),
               HexFormat.fromHexDigitsToLong(
                   field(replication, "\nmaster_replid:"), 0, EPOCH_DIGITS),
               inCluster ? Long.parseLong(field(cluster, "\ncluster_my_epoch:")) : 0,

@@ -77,15 +77,19 @@ final class Failures {
     return unavailable(message);
   }
 
-  /** Waits through interrupts. A failure is thrown anew, with the stack of the step it ends. */
+  /** Waits through interrupts. */
   static <T> T await(CompletableFuture<T> future) {
     try {
       return future.join();
     } catch (CompletionException e) {
-      StoreException failure = unwrap(e);
-      throw new StoreException(
-          failure.kind(), String.valueOf(failure.getMessage()), failure.getCause());
+      throw anew(unwrap(e));
     }
+  }
+
+  /** A copy of a failure that many steps share, with the stack of this one. */
+  static StoreException anew(StoreException shared) {
+    return new StoreException(
+        shared.kind(), String.valueOf(shared.getMessage()), shared.getCause());
   }
 
   /** The failure that a future ended with. */

@@ -10,6 +10,15 @@ sealed interface Request {
   /** The keys that it touches, which in a Cluster are never more than one. */
   List<byte[]> keys();
 
+  /** Whether its answer can lead to a cached value being served. */
+  default boolean servesReaders() {
+    return this instanceof Read
+        || (this instanceof Run run
+            && (run.script() == Script.SYNC
+                || run.script() == Script.LEASE
+                || run.script() == Script.STAMP));
+  }
+
   /** Reads entries. A batch merges these into one MGET. */
   record Read(List<byte[]> keys) implements Request {}
 

@@ -16,12 +16,13 @@ package dev.freshet.redis;
 record ServerState(
     boolean isPrimary,
     boolean inCluster,
+    boolean clusterIsDown,
     long replicationId,
     long configEpoch,
     long clusterEpoch,
     long nowMillis) {
   /** Stands for a Sentinel, which holds no data. */
-  static final ServerState NONE = new ServerState(false, false, 0, 0, 0, 0);
+  static final ServerState NONE = new ServerState(false, false, false, 0, 0, 0, 0);
 
   /**
    * The epoch of the slots that the server owns. The replication id alone would not do in a

@@ -8,14 +8,20 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
 
 /**
- * What is known of a Cluster: who owns each slot, and which nodes are down. It learns in the
- * background, and only when a step has shown a reason to, so no step waits for it.
+ * What is known of a Cluster: who owns each slot, and which nodes are down. The map is refreshed in
+ * the background, and only when a step has shown a reason to.
+ *
+ * <p>A writer that meets a dead shard stops using the store, and its writes return undelivered.
+ * Other nodes must stop serving by then, even those whose reads never go near that shard. So
+ * reading requires every primary to have answered lately, and a failure is reported only once such
+ * answers have run out everywhere.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks handle every outcome.
 final class Shards {
@@ -24,12 +30,17 @@ final class Shards {
   /** The Cluster's epoch rises as an election starts, before any map shows the winner. */
   private static final Duration SETTLING = Duration.ofSeconds(2);
 
+  /** Until the last roll call has run out, and then the longest window of the last sync. */
+  private static final long NOTICE_NANOS = RollCall.HOLD_NANOS + Duration.ofMillis(51).toNanos();
+
+  private final RollCall<Boolean> rollCall = new RollCall<>(this::probeAll);
   private final List<HostAndPort> seeds;
   private final Pipelines pipelines;
   private final Threads threads;
   private final Map<HostAndPort, StoreException> down = new ConcurrentHashMap<>();
   private final AtomicBoolean refreshing = new AtomicBoolean();
   private volatile SlotMap slots;
+  private volatile long othersKnowAt = System.nanoTime();
   private volatile long unsettledUntil = System.nanoTime();
 
   /** Belongs to the refresh in progress. */
@@ -73,23 +84,70 @@ final class Shards {
   }
 
   void failed(HostAndPort node, StoreException failure) {
-    if (failure.kind() == StoreException.Kind.UNAVAILABLE
-        && down.putIfAbsent(node, failure) == null) {
-      probe(node);
+    if (failure.kind() != StoreException.Kind.UNAVAILABLE || down.containsKey(node)) {
+      return;
+    }
+    // First, so that a step that finds the node down also finds how long to wait.
+    othersKnowAt = System.nanoTime() + NOTICE_NANOS;
+    if (down.putIfAbsent(node, failure) == null) {
+      probeUntilUp(node);
     }
   }
 
-  private void probe(HostAndPort node) {
-    refresh();
-    pipelines
+  /** Fails unless every primary has answered lately. */
+  void requireAllUp() {
+    down.forEach(
+        (node, failure) -> {
+          if (slots.primaries().contains(node)) {
+            throw Failures.anew(failure);
+          }
+        });
+    rollCall.confirm();
+  }
+
+  /** Call before reporting a failure. It waits only in the first moments of a node's outage. */
+  void waitUntilOthersKnow() {
+    Threads.sleep(othersKnowAt - System.nanoTime());
+  }
+
+  private CompletableFuture<Boolean> probeAll() {
+    CompletableFuture<?>[] probes =
+        slots.primaries().stream()
+            .map(
+                node ->
+                    probe(node)
+                        .whenComplete(
+                            (unused, failure) -> {
+                              if (failure != null) {
+                                failed(node, Failures.unwrap(failure));
+                              }
+                            }))
+            .toArray(CompletableFuture<?>[]::new);
+    return CompletableFuture.allOf(probes).thenApply(unused -> true);
+  }
+
+  private CompletableFuture<Void> probe(HostAndPort node) {
+    return pipelines
         .ask(node, Query.PROBE)
+        .thenAccept(
+            reply -> {
+              heard(reply.server());
+              if (reply.server().clusterIsDown()) {
+                throw Failures.unavailable(Failures.at(node) + " says that its Cluster is down");
+              }
+            });
+  }
+
+  private void probeUntilUp(HostAndPort node) {
+    refresh();
+    probe(node)
         .whenComplete(
-            (reply, failure) -> {
+            (unused, failure) -> {
               if (failure == null || !slots.primaries().contains(node)) {
                 down.remove(node);
               } else {
                 down.put(node, Failures.unwrap(failure));
-                threads.later(RETRY, () -> probe(node));
+                threads.later(RETRY, () -> probeUntilUp(node));
               }
             });
   }

@@ -10,12 +10,16 @@ import static dev.freshet.spi.Entry.ABSENT;
 import static dev.freshet.spi.StoreException.Kind.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.Cache;
+import dev.freshet.Freshet;
 import dev.freshet.servers.RedisCluster;
 import dev.freshet.servers.RedisServer;
 import dev.freshet.spi.Entry;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Store;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -55,14 +59,15 @@ class ClusterTest extends RealTimeContract {
           elsewhere.stream().map(key -> store.copyFor(new Key("*item"), key)).distinct().toList();
       eventually().untilAsserted(() -> put(store, keys));
       store.stamp(copies, 1, LONG);
+      startLog(store, 1);
       lost.pause();
       try (Store latecomer = Stores.impatient(seeds)) {
         // Were each to wait for a timeout, the replica would take over long before the last.
         for (int i = 0; i < 100; i++) {
           failure(UNAVAILABLE, () -> store.fetch(onLost));
         }
-        assertThat(startLog(latecomer, 1).identity()).isEqualTo(1);
-        assertThat(store.fetch(elsewhere)).hasOnlyElementsOfType(Entry.Value.class);
+        failure(UNAVAILABLE, () -> store.fetch(elsewhere));
+        assertThat(latecomer.append(KEY).identity()).isEqualTo(1);
 
         assertThat(eventually().until(() -> store.fetch(onLost), entries -> true))
             .containsOnly(ABSENT);
@@ -145,6 +150,36 @@ class ClusterTest extends RealTimeContract {
         }
       }
     }
+  }
+
+  @Test
+  void aNodeThatNeverTouchesACrashedShardStillSeesWrites() {
+    int logSlot = slotOf(namespace + ":!log");
+    RedisServer crashed = CLUSTER.primaryBeside(logSlot);
+    int id =
+        IntStream.range(0, 1000)
+            .filter(i -> ownerOf(namespace, new Key("row:" + i)).equals(crashed))
+            .findFirst()
+            .orElseThrow();
+    AtomicInteger row = new AtomicInteger();
+    try (Freshet writer = Freshet.builder().store(uri()).namespace(namespace).build();
+        Freshet reader = Freshet.builder().store(uri()).namespace(namespace).build()) {
+      Cache<Integer, Integer> written = rows(writer, row);
+      Cache<Integer, Integer> read = rows(reader, row);
+      eventually().until(() -> read.get(id) == 0 && reader.cacheStats().get("row").nearHits() > 0);
+
+      crashed.kill();
+      written.write(id, row::incrementAndGet);
+      assertThat(read.get(id)).isEqualTo(1);
+    } finally {
+      crashed.restart();
+      grant(crashed);
+      CLUSTER.awaitHealthy();
+    }
+  }
+
+  private static Cache<Integer, Integer> rows(Freshet node, AtomicInteger row) {
+    return node.cache("row", Integer.class, Integer.class).build(id -> row.get());
   }
 
   @Test

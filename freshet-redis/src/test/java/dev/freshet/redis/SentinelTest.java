@@ -14,6 +14,7 @@ import dev.freshet.servers.SentinelGroup;
 import dev.freshet.spi.Entry;
 import dev.freshet.spi.Store;
 import dev.freshet.spi.StoreException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
@@ -69,13 +70,16 @@ class SentinelTest {
       CompletableFuture<Void> failover = CompletableFuture.runAsync(GROUP::failOver);
       // The log's identity tells the primaries apart. The nodes take turns, out of phase.
       int stepsOnNew = 0;
+      long start = System.nanoTime();
       for (int step = 0; stepsOnNew < 200; step++) {
+        assertThat(failover).isNotCompletedExceptionally();
+        assertThat(System.nanoTime() - start).isLessThan(Duration.ofMinutes(2).toNanos());
         try {
           boolean onOld = startLog(step % 2 == 0 ? busy : other, 2).identity() == old;
           assertThat(onOld && stepsOnNew > 0).as("went back to the old primary").isFalse();
           stepsOnNew += onOld ? 0 : 1;
-        } catch (StoreException whileSentinelsDisagree) {
-          assertThat(failover).isNotCompletedExceptionally();
+        } catch (StoreException e) {
+          // While the Sentinels disagree, a node rightly uses neither.
         }
       }
       failover.join();

@@ -61,7 +61,18 @@ public final class SentinelGroup implements AutoCloseable {
   /** Promotes the replica. On return the old primary still takes itself for one. */
   public void failOver() {
     RedisServer next = replica();
-    Patience.until("a failover starts", () -> run(sentinels.get(0), "FAILOVER main").equals("OK"));
+    RedisServer leader = sentinels.get(0);
+    Patience.until(
+        "a failover succeeds",
+        () -> {
+          String primary = run(leader, "MASTER main");
+          boolean done = primary.contains("\nport\n" + next.port());
+          // Sentinel gives a failover up if it is between connections to the replica.
+          if (!done && !primary.contains("failover_in_progress")) {
+            run(leader, "FAILOVER main");
+          }
+          return done;
+        });
     awaitPrimary(next);
   }
 
