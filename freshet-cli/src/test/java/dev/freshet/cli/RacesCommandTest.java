@@ -76,7 +76,7 @@ class RacesCommandTest {
       value = {
         "sometimes | Choose from delete-before, delete-after",
         "--format pdf | Choose from text, mermaid, html",
-        "--stall 0 | from 1 to 30000",
+        "--stall 0 | from 1 to 15000",
         "--stall soon | is not an int",
         "leases freshet | Unmatched argument",
         "a\033[2Jb | a\\u001B[2Jb"

@@ -73,7 +73,7 @@ public final class RacesCommand implements Runnable {
       return new Explorer(Duration.ofMillis(stallMillis));
     } catch (IllegalArgumentException e) {
       throw new ParameterException(
-          spec.commandLine(), "--stall must be from 1 to 30000 milliseconds", e);
+          spec.commandLine(), "--stall must be from 1 to 15000 milliseconds", e);
     }
   }
 

@@ -17,7 +17,7 @@ public final class Explorer {
   public static final int PREEMPTIONS = 2;
 
   private static final Duration SHORTEST_STALL = Duration.ofMillis(1);
-  private static final Duration LONGEST_STALL = Duration.ofSeconds(30);
+  private static final Duration LONGEST_STALL = Duration.ofSeconds(15);
   private static final int MAX_RUNS = 200_000;
 
   private final Duration stall;
@@ -28,13 +28,13 @@ public final class Explorer {
   }
 
   /**
-   * With stalls of another length, from 1 ms to 30 s.
+   * With stalls of another length, from 1 ms to 15 s.
    *
    * @param stall how long a task may be held up, a replica lags, and a node is cut off
    */
   public Explorer(Duration stall) {
     if (stall.compareTo(SHORTEST_STALL) < 0 || stall.compareTo(LONGEST_STALL) > 0) {
-      throw new IllegalArgumentException("A stall must last from 1 ms to 30 s.");
+      throw new IllegalArgumentException("A stall must last from 1 ms to 15 s.");
     }
     this.stall = stall;
   }
