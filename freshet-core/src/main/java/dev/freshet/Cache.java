@@ -1,5 +1,6 @@
 package dev.freshet;
 
+import dev.freshet.behind.Backlog;
 import dev.freshet.monitor.CacheStats;
 import java.util.Collection;
 import java.util.Map;
@@ -76,18 +77,37 @@ public interface Cache<K, V> {
   <X extends Exception> void writeAll(Collection<? extends K> keys, Action<X> action) throws X;
 
   /**
-   * Sets the key's row through the cache's {@link Writer}. Whatever the writer throws reaches the
-   * caller as itself, checked or not.
+   * Sets the key's row through the cache's {@link Writer}. With {@link CacheBuilder#writeThrough},
+   * whatever the writer throws reaches the caller as itself, checked or not. With {@link
+   * CacheBuilder#writeBehind}, it returns once the write is queued.
    *
+   * @throws dev.freshet.error.WriteRefusedException if the queue is unreachable; nothing changed
+   * @throws dev.freshet.error.OverloadedException if the queue stays full; nothing changed
+   * @throws dev.freshet.error.WriteInDoubtException if the write may or may not be queued
    * @throws IllegalStateException if the cache was built without a writer
    */
   void put(K key, V value);
 
-  /** Like {@link #put} for many rows, with one wait for all of them. */
+  /** Like {@link #put} for many rows. If it fails, some of them may have been written. */
   void putAll(Map<? extends K, ? extends V> rows);
 
   /** Like {@link #put}, deleting the key's row. */
   void remove(K key);
+
+  /**
+   * Waits until each write that any node has queued so far is in the database, or is a dead letter.
+   * Does nothing unless the cache is written behind.
+   *
+   * @throws dev.freshet.error.FreshetException if that takes longer than the flush timeout
+   */
+  void flush();
+
+  /**
+   * The writes that the database lacks, dead letters included.
+   *
+   * @throws IllegalStateException unless the cache is written behind
+   */
+  Backlog<K> backlog();
 
   /**
    * Drops the key's value on every node. Inside a transaction on a wrapped DataSource, it does so

@@ -2,6 +2,7 @@ package dev.freshet;
 
 import static dev.freshet.internal.read.Settings.requireDuration;
 
+import dev.freshet.behind.QueueOptions;
 import dev.freshet.codec.Codec;
 import dev.freshet.internal.audit.Audit;
 import dev.freshet.internal.key.KeyFormat;
@@ -56,6 +57,7 @@ public final class CacheBuilder<K, V> {
   private Duration holdFills = Duration.ZERO;
   private Duration againAfter = Duration.ZERO;
   private boolean refreshAhead;
+  private boolean queued;
   private @Nullable Codec<V> codec;
   private @Nullable String format;
   private @Nullable Source<K, V> bulkLoader;
@@ -289,6 +291,24 @@ public final class CacheBuilder<K, V> {
     return writing(parts -> new ThroughStrategy<>(parts, writer));
   }
 
+  /** Like {@link #writeBehind(Writer, QueueOptions)} with the default options. */
+  public CacheBuilder<K, V> writeBehind(Writer<K, V> writer) {
+    return writeBehind(writer, new QueueOptions());
+  }
+
+  /**
+   * Has {@link Cache#put} and {@link Cache#remove} return once the write is durably queued. Every
+   * node reads it at once, and the writer gets it later, in a batch and perhaps more than once.
+   * While the store is unreachable, reads and writes fail.
+   */
+  public CacheBuilder<K, V> writeBehind(Writer<K, V> writer, QueueOptions options) {
+    Arguments.present(writer, "The writer");
+    QueueOptions.Values chosen = Arguments.present(options, "options").values();
+    writing(parts -> new BehindStrategy<>(parts, writer, chosen));
+    this.queued = true;
+    return this;
+  }
+
   private CacheBuilder<K, V> writing(Strategy.Choice<K, V> choice) {
     if (writing != null) {
       throw conflict("already has a writer. Give it one, either writeThrough or writeBehind.");
@@ -317,23 +337,33 @@ public final class CacheBuilder<K, V> {
     if (anyLoader == null && (refreshAhead || reload != null || writing != null || audit != null)) {
       throw conflict("loads values by itself but has no loader. Pass one to build(loader).");
     }
+    Strategy.Parts<K, V> parts = define(anyLoader);
+    Strategy<K, V> strategy = writing == null ? new Strategy<>(parts) : writing.start(parts);
+    if (anyLoader != null && parts.isNew() && parts.settings().caches()) {
+      Source<K, V> source = strategy.source(anyLoader);
+      if (reload != null) {
+        parts.reader().warmer(source).reloadEvery(reload.period(), reload.keys(), reload.keysPerSecond());
+      }
+      if (audit != null) {
+        startAudit(parts, source, audit);
+      }
+    }
+    return new DefaultCache<>(strategy, loader, bulkLoader);
+  }
+
+  Strategy.Parts<K, V> define(@Nullable Source<K, V> anyLoader) {
     Settings<K, V> settings = settings();
     var rule = new WriteRule(settings.maxStaleness().isZero(), holdFills, againAfter);
     KeyFormat<K> keys = KeyFormat.of(keyType);
-    ValueFormat<V> values = ValueFormat.of(valueType, codec, format);
+    ValueFormat<V> declared = ValueFormat.of(valueType, codec, format);
+    // Entries that a node loaded without looking in the queue must be misses for one that does.
+    ValueFormat<V> values = queued ? declared.apart("queued") : declared;
     var fresh = new Reader<>(freshet.reads, settings, keys, values);
     Reader<K, V> reader =
         freshet.caches.define(
             new Registry.Definition(keyType, valueType, values.id(), settings, rule), fresh);
-    var parts = new Strategy.Parts<>(freshet, settings, rule, reader, anyLoader);
-    Strategy<K, V> strategy = writing == null ? new Strategy<>(parts) : writing.start(parts);
-    if (reload != null && anyLoader != null && reader == fresh && settings.caches()) {
-      reader.warmer(anyLoader).reloadEvery(reload.period(), reload.keys(), reload.keysPerSecond());
-    }
-    if (audit != null && anyLoader != null && reader == fresh && settings.caches()) {
-      startAudit(parts, anyLoader, audit);
-    }
-    return new DefaultCache<>(strategy, loader, bulkLoader);
+    return new Strategy.Parts<>(
+        freshet, keyType, values, settings, rule, reader, anyLoader, reader == fresh);
   }
 
   private void startAudit(Strategy.Parts<K, V> parts, Source<K, V> source, Audit.Options options) {

@@ -1,5 +1,6 @@
 package dev.freshet;
 
+import dev.freshet.behind.Backlog;
 import dev.freshet.error.OverloadedException;
 import dev.freshet.internal.read.Failures;
 import dev.freshet.internal.read.Reader;
@@ -38,8 +39,10 @@ final class DefaultCache<K, V> implements Cache<K, V> {
     this.settings = strategy.parts.settings();
     this.rule = strategy.parts.rule();
     this.reader = strategy.parts.reader();
-    this.loader = loader != null ? loader : bulkLoader;
-    this.bulkLoader = bulkLoader != null ? bulkLoader : loader;
+    Source<K, V> single = loader == null ? null : strategy.source(loader);
+    Source<K, V> bulk = bulkLoader == null ? null : strategy.source(bulkLoader);
+    this.loader = single != null ? single : bulk;
+    this.bulkLoader = bulk != null ? bulk : single;
   }
 
   @Override
@@ -57,7 +60,7 @@ final class DefaultCache<K, V> implements Cache<K, V> {
   @Override
   public <X extends Exception> @Nullable V get(K key, Loader<? super K, ? extends V, X> given) {
     Object hit = reader.nearHit(key, loader);
-    return hit != Reader.MISS ? value(hit) : reader.get(key, Loaders.single(given), loader);
+    return hit != Reader.MISS ? value(hit) : reader.get(key, source(given), loader);
   }
 
   @Override
@@ -68,7 +71,8 @@ final class DefaultCache<K, V> implements Cache<K, V> {
   @Override
   public <X extends Exception> Map<K, V> getAll(
       Collection<? extends K> keys, BulkLoader<K, V, X> given) {
-    return reader.getAll(Arguments.present(keys, "keys"), Loaders.bulk(given), loader);
+    return reader.getAll(
+        Arguments.present(keys, "keys"), strategy.source(Loaders.bulk(given)), loader);
   }
 
   @Override
@@ -78,7 +82,7 @@ final class DefaultCache<K, V> implements Cache<K, V> {
 
   @Override
   public CompletableFuture<@Nullable V> getAsync(K key, Loader<? super K, ? extends V, ?> given) {
-    return getAsyncFrom(key, Loaders.single(given));
+    return getAsyncFrom(key, source(given));
   }
 
   private CompletableFuture<@Nullable V> getAsyncFrom(K key, Source<K, V> source) {
@@ -124,12 +128,14 @@ final class DefaultCache<K, V> implements Cache<K, V> {
 
   @Override
   public <T extends @Nullable Object, X extends Exception> T write(K key, Call<T, X> action) {
+    strategy.beforeAction();
     Targets targets = targets(Collections.singletonList(key));
     return freshet.transactions.write(targets, Loaders.supplier(action));
   }
 
   @Override
   public <X extends Exception> void writeAll(Collection<? extends K> keys, Action<X> action) {
+    strategy.beforeAction();
     freshet.transactions.write(targets(keys), Loaders.supplier(action));
   }
 
@@ -151,6 +157,16 @@ final class DefaultCache<K, V> implements Cache<K, V> {
   @Override
   public void remove(K key) {
     strategy.apply(new Changes<>(Map.of(), Collections.singleton(key)));
+  }
+
+  @Override
+  public void flush() {
+    strategy.flush();
+  }
+
+  @Override
+  public Backlog<K> backlog() {
+    return strategy.backlog();
   }
 
   @Override
@@ -193,6 +209,10 @@ final class DefaultCache<K, V> implements Cache<K, V> {
   @Override
   public String toString() {
     return "Cache[" + name() + "]";
+  }
+
+  private Source<K, V> source(Loader<? super K, ? extends V, ?> given) {
+    return strategy.source(Loaders.single(given));
   }
 
   private Targets targets(Collection<? extends K> keys) {

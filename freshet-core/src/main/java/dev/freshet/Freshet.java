@@ -1,6 +1,12 @@
 package dev.freshet;
 
+import dev.freshet.behind.Counter;
+import dev.freshet.behind.CounterTable;
+import dev.freshet.behind.QueueOptions;
 import dev.freshet.codec.TypeRef;
+import dev.freshet.internal.behind.Lines;
+import dev.freshet.internal.behind.QueuedCounter;
+import dev.freshet.internal.journal.LocalQueues;
 import dev.freshet.internal.node.Keys;
 import dev.freshet.internal.node.Node;
 import dev.freshet.internal.node.SystemEnvironment;
@@ -13,6 +19,7 @@ import dev.freshet.monitor.CacheStats;
 import dev.freshet.monitor.NodeStats;
 import dev.freshet.spi.Database;
 import dev.freshet.spi.Key;
+import dev.freshet.spi.Queues;
 import dev.freshet.spi.StoreException;
 import java.util.Collection;
 import java.util.Collections;
@@ -20,6 +27,7 @@ import java.util.SortedMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One node: an application instance's connection to the store, and the maker of its caches.
@@ -38,20 +46,25 @@ public final class Freshet implements AutoCloseable {
   final Transactions transactions;
   final Reads reads;
   final Registry caches;
+  final Lines lines;
   final Executor executor;
 
   private final String namespace;
   private final Invalidator invalidator;
+  private final @Nullable LocalQueues ownQueues;
   private final ExecutorService ownExecutor = SystemEnvironment.boundedPool("freshet-async");
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  Freshet(Node node, FreshetBuilder options) {
+  Freshet(Node node, FreshetBuilder options, @Nullable LocalQueues ownQueues) {
+    this.ownQueues = ownQueues;
     this.node = node;
     this.namespace = options.namespace;
     this.invalidator = new Invalidator(node, options.refuseDegradedWrites);
     this.transactions = new Transactions(node, invalidator, options.namespace);
     this.reads = new Reads(node, transactions, options.outageLoads, options.outageQueue);
     this.caches = new Registry(node);
+    Queues queues = node.store() instanceof Queues inStore ? inStore : ownQueues;
+    this.lines = new Lines(node, invalidator, transactions, reads, options.namespace, queues);
     this.executor = options.executor != null ? options.executor : ownExecutor;
     node.link().observe(invalidator);
     try {
@@ -88,6 +101,21 @@ public final class Freshet implements AutoCloseable {
   public <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, TypeRef<V> valueType) {
     return new CacheBuilder<>(
         this, name, keyType, Arguments.present(valueType, "The value type").type());
+  }
+
+  /** Like {@link #counter(String, Class, CounterTable, QueueOptions)} with the default options. */
+  public <K> Counter<K> counter(String name, Class<K> keyType, CounterTable<K> table) {
+    return counter(name, keyType, table, new QueueOptions());
+  }
+
+  /** Defines a counter. Nodes that use the same name share its counts; no cache may have it. */
+  public <K> Counter<K> counter(
+      String name, Class<K> keyType, CounterTable<K> table, QueueOptions options) {
+    node.requireOpen();
+    Arguments.present(table, "The counter's table");
+    QueueOptions.Values chosen = Arguments.present(options, "options").values();
+    var totals = cache(name, keyType, CounterTable.Total.class).define(null);
+    return new QueuedCounter<>(lines, totals.subject(), chosen, table);
   }
 
   /**
@@ -155,17 +183,24 @@ public final class Freshet implements AutoCloseable {
     invalidator.deliver(keys);
   }
 
-  /** Delivers what the node owes, if it can, and releases its connections and threads. */
+  /**
+   * Drains the queues and delivers what the node owes, if it can, and releases its connections and
+   * threads.
+   */
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
       try {
+        lines.drain();
         invalidator.flush();
       } finally {
         node.link().close();
         ownExecutor.shutdown();
         node.environment().close();
         node.store().close();
+        if (ownQueues != null) {
+          ownQueues.close();
+        }
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.freshet;
 
 import static dev.freshet.internal.read.Settings.requireDuration;
 
+import dev.freshet.internal.journal.LocalQueues;
 import dev.freshet.internal.node.LogFollower;
 import dev.freshet.internal.node.Node;
 import dev.freshet.internal.node.Reporter;
@@ -10,6 +11,7 @@ import dev.freshet.internal.store.EmbeddedStore;
 import dev.freshet.monitor.Event;
 import dev.freshet.spi.Environment;
 import dev.freshet.spi.Store;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +28,7 @@ public final class FreshetBuilder {
   private String uri = Stores.EMBEDDED;
   private @Nullable Store store;
   private @Nullable Environment environment;
+  private @Nullable Path journal;
   private Duration timeout = Duration.ofMillis(500);
   private Duration syncWindow = Duration.ofMillis(4);
   private long embeddedBytes = Runtime.getRuntime().maxMemory() / 8;
@@ -95,6 +98,15 @@ public final class FreshetBuilder {
   }
 
   /**
+   * An existing directory in which the embedded store keeps the queues of write-behind caches and
+   * counters, forcing each write to disk. It needs {@code com.h2database:h2} on the class path.
+   */
+  public FreshetBuilder journal(Path directory) {
+    this.journal = Arguments.present(directory, "The journal's directory");
+    return this;
+  }
+
+  /**
    * While the store is unreachable, stops writes before their commit with a {@link
    * dev.freshet.error.WriteRefusedException}. By default they go ahead, and their keys are owed.
    */
@@ -143,8 +155,22 @@ public final class FreshetBuilder {
   public Freshet build() {
     Environment chosen = environment != null ? environment : new SystemEnvironment();
     var reporter = new Reporter(listeners);
-    return new Freshet(
-        Node.assemble(chosen, openStore(chosen), timeout, syncWindow, reporter), this);
+    Store opened = openStore(chosen);
+    LocalQueues queues = openQueues(opened, chosen);
+    return new Freshet(Node.assemble(chosen, opened, timeout, syncWindow, reporter), this, queues);
+  }
+
+  private @Nullable LocalQueues openQueues(Store opened, Environment chosen) {
+    if (journal == null) {
+      String risk = "It is in memory only. Give Freshet.builder() a journal(directory).";
+      return opened.isShared() ? null : LocalQueues.inMemory(chosen::nanoTime, risk);
+    }
+    if (opened.isShared()) {
+      opened.close();
+      throw new IllegalStateException(
+          "A journal is for the embedded store, and Redis keeps the queues itself. Leave it out.");
+    }
+    return LocalQueues.inDirectory(chosen::nanoTime, journal);
   }
 
   private Store openStore(Environment chosen) {

@@ -28,7 +28,7 @@ final class Registry {
         return "key or value types";
       }
       if (format != other.format) {
-        return "codecs or formats";
+        return "codecs or formats, or with and without writeBehind";
       }
       return settings.isLike(other.settings) && rule.equals(other.rule) ? "" : "options";
     }

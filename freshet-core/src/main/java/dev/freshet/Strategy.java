@@ -1,8 +1,11 @@
 package dev.freshet;
 
+import dev.freshet.behind.Backlog;
+import dev.freshet.internal.behind.WriteBehind;
 import dev.freshet.internal.read.Reader;
 import dev.freshet.internal.read.Settings;
 import dev.freshet.internal.read.Source;
+import dev.freshet.internal.value.ValueFormat;
 import dev.freshet.internal.write.Changes;
 import dev.freshet.internal.write.Targets;
 import dev.freshet.internal.write.WriteRule;
@@ -14,10 +17,17 @@ class Strategy<K, V> {
   /** A cache that is defined, for its strategy to build on. */
   record Parts<K, V>(
       Freshet freshet,
+      Class<K> keyType,
+      ValueFormat<V> values,
       Settings<K, V> settings,
       WriteRule rule,
       Reader<K, V> reader,
-      @Nullable Source<K, V> loader) {
+      @Nullable Source<K, V> loader,
+      boolean isNew) {
+
+    WriteBehind.Subject<K, V> subject() {
+      return new WriteBehind.Subject<>(keyType, values, settings, rule, reader);
+    }
 
     Targets targets(Collection<? extends K> keys) {
       return Targets.of(Arguments.present(keys, "keys").stream().map(reader::name).toList(), rule);
@@ -39,5 +49,20 @@ class Strategy<K, V> {
     throw new IllegalStateException(
         "Cache '%s' has no writer. Build it with one, or change the row inside write(key, action)."
             .formatted(parts.settings().name()));
+  }
+
+  /** What reads use in the loader's place. */
+  Source<K, V> source(Source<K, V> loader) {
+    return loader;
+  }
+
+  /** Called before an action that changes rows by itself. */
+  void beforeAction() {}
+
+  void flush() {}
+
+  Backlog<K> backlog() {
+    throw new IllegalStateException(
+        "Cache '" + parts.settings().name() + "' has no queue. Build it with writeBehind.");
   }
 }

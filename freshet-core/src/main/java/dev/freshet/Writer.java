@@ -4,8 +4,12 @@ import java.util.Collection;
 import java.util.Map;
 
 /**
- * Changes rows in the database, for {@link CacheBuilder#writeThrough}. Each call commits what it
- * wrote, unless it runs inside its caller's transaction. Implementations must be thread-safe.
+ * Changes rows in the database, for {@link CacheBuilder#writeThrough} and {@link
+ * CacheBuilder#writeBehind}. Each call commits what it wrote, unless it runs inside its caller's
+ * transaction. Implementations must be thread-safe.
+ *
+ * <p>Write-behind may hand over the same write again, so both methods must be idempotent. Let an
+ * {@link java.sql.SQLException} through, or keep it as a cause: it tells a bad row from an outage.
  */
 public interface Writer<K, V> {
   /** Inserts the key's row, or replaces it. */

@@ -87,7 +87,7 @@ abstract class Rig {
     return node;
   }
 
-  private Object step(Method method, Object[] args) throws ReflectiveOperationException {
+  Object step(Method method, Object[] args) throws ReflectiveOperationException {
     String name = method.getName();
     if (args == null) {
       return name.equals("isShared") ? true : name.equals("close") ? null : (Object) 0L;
@@ -148,11 +148,11 @@ abstract class Rig {
     }
   }
 
-  private interface Handler {
-    Object handle(Method method, Object[] args) throws ReflectiveOperationException;
+  interface Handler {
+    Object handle(Method method, Object[] args) throws Exception;
   }
 
-  private static <T> T proxy(Class<T> type, Handler handler) {
+  static <T> T proxy(Class<T> type, Handler handler) {
     return type.cast(
         Proxy.newProxyInstance(
             type.getClassLoader(),

@@ -34,6 +34,9 @@ public sealed interface Event {
   /** A loader threw, on a caller's thread or in the background. */
   record LoadFailed(String cache, Throwable cause) implements Event {}
 
+  /** A queued write was set aside, and reaches the database only if it is replayed. */
+  record DeadLetter(String cache, String entry, String reason) implements Event {}
+
   /** Work that no caller waits for has failed, and will be tried again. */
   record BackgroundFailure(String task, Throwable cause) implements Event {}
 }

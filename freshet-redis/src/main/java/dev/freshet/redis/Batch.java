@@ -9,6 +9,7 @@ import dev.freshet.redis.Request.Read;
 import dev.freshet.redis.Request.Run;
 import dev.freshet.spi.StoreException;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -128,6 +129,9 @@ final class Batch {
       connection.write(keys);
       connection.write(Layout.binary(call.epochIn(before)));
       connection.write(run.arguments());
+      if (run.sequel() != null) {
+        connection.write(run.sequel());
+      }
     } else if (call.request() instanceof Query query) {
       connection.write(query);
     } else {
@@ -140,6 +144,12 @@ final class Batch {
   private @Nullable Object read(Call call) {
     Object asked = call.asking() ? connection.read() : null;
     Object value = connection.read();
+    if (call.request() instanceof Run run && run.sequel() != null) {
+      Object sequel = connection.read();
+      if (!(value instanceof JedisDataException)) {
+        value = sequel instanceof JedisDataException ? sequel : Arrays.asList(value, sequel);
+      }
+    }
     return asked instanceof JedisDataException ? asked : value;
   }
 }

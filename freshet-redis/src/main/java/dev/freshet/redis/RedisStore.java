@@ -3,6 +3,7 @@ package dev.freshet.redis;
 import dev.freshet.spi.Store;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -77,20 +78,26 @@ public final class RedisStore {
 
     /** Returns a store that connects on first use. */
     public Store build() {
-      SSLSocketFactory tls = uri.tls() ? socketFactory() : null;
+      return open(uri, namespace, timeout, uri.tls() ? socketFactory() : null);
+    }
+
+    private static Steps open(
+        RedisUri uri, String namespace, Duration timeout, @Nullable SSLSocketFactory tls) {
+      Supplier<Steps> another = () -> open(uri, namespace, timeout, tls);
       Threads threads = new Threads();
       Pipelines servers =
           new Pipelines(
               new Access(true, uri.login(), uri.database(), tls, timeout, TRUST_IDLE), threads);
       String primaryName = uri.primaryName();
       if (primaryName == null) {
-        return new Steps(namespace, new Seeds(uri.hosts(), servers, threads), servers, threads);
+        return new Steps(
+            namespace, new Seeds(uri.hosts(), servers, threads), servers, threads, another);
       }
       Pipelines sentinels =
           new Pipelines(
               new Access(false, uri.sentinelLogin(), 0, tls, timeout, TRUST_IDLE), threads);
       Topology topology = new Sentinels(primaryName, uri.hosts(), sentinels, servers);
-      return new Steps(namespace, topology, servers, threads);
+      return new Steps(namespace, topology, servers, threads, another);
     }
 
     private SSLSocketFactory socketFactory() {

@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One command for one server. */
 sealed interface Request {
-  /** The keys that it touches, which in a Cluster are never more than one. */
+  /** The keys that it touches, which in a Cluster share a slot. */
   List<byte[]> keys();
 
   /** Whether its answer can lead to a cached value being served. */
@@ -22,8 +23,21 @@ sealed interface Request {
   /** Reads entries. A batch merges these into one MGET. */
   record Read(List<byte[]> keys) implements Request {}
 
-  /** Runs a script, which gets the epoch before these arguments. */
-  record Run(Script script, List<byte[]> keys, List<byte[]> arguments) implements Request {}
+  /**
+   * Runs a script, which gets the epoch before these arguments.
+   *
+   * @param sequel sent right behind it on the same connection; the reply is then a list of both
+   */
+  record Run(Script script, List<byte[]> keys, List<byte[]> arguments, @Nullable Query sequel)
+      implements Request {
+    Run(Script script, List<byte[]> keys, List<byte[]> arguments) {
+      this(script, keys, arguments, null);
+    }
+
+    Run followedBy(Query query) {
+      return new Run(script, keys, arguments, query);
+    }
+  }
 
   /** Asks a server about itself or others. Unlike the rest, it needs no primary. */
   record Query(List<byte[]> words) implements Request {

@@ -23,7 +23,18 @@ enum Script {
   APPEND(WhenFull.RUNS, "log", "append"),
   SYNC(WhenFull.RUNS, "log", "sync"),
   OPEN(WhenFull.RUNS, "entries", "marks", "log", "open"),
-  CLOSE(WhenFull.RUNS, "entries", "marks", "log", "close");
+  CLOSE(WhenFull.RUNS, "entries", "marks", "log", "close"),
+  QUEUE_ENQUEUE(WhenFull.STORES_NOTHING, "entries", "marks", "log", "queue/items", "queue/enqueue"),
+  QUEUE_FIND(WhenFull.RUNS, "queue/items", "queue/find"),
+  QUEUE_STATUS(WhenFull.RUNS, "queue/items", "queue/status"),
+  QUEUE_ATTEND(WhenFull.RUNS, "queue/items", "queue/attend"),
+  QUEUE_TAKE(WhenFull.RUNS, "queue/items", "queue/take"),
+  QUEUE_SETTLE(WhenFull.RUNS, "queue/items", "queue/settle"),
+  QUEUE_LIST(WhenFull.RUNS, "queue/items", "queue/list"),
+  QUEUE_REPLAY(WhenFull.RUNS, "queue/items", "queue/replay"),
+  QUEUE_DISCARD(WhenFull.RUNS, "queue/items", "queue/discard"),
+  QUEUE_SETTINGS(WhenFull.RUNS, "queue/settings"),
+  QUEUE_NAMES(WhenFull.RUNS, "queue/names");
 
   /** What a script does on a server that is at {@code maxmemory} and cannot evict. */
   private enum WhenFull {

@@ -9,17 +9,20 @@ import dev.freshet.redis.Request.Run;
 import dev.freshet.spi.Entry;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Log;
+import dev.freshet.spi.Queues;
 import dev.freshet.spi.Store;
+import dev.freshet.spi.WriteQueue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** The store: it turns each step into requests, and their replies into its answer. */
-final class Steps implements Store {
+final class Steps implements Store, Queues {
   // A long list goes in chunks, one after another, so that other steps get in between.
   private static final int CHUNK_KEYS = 500;
   private static final int CHUNK_BYTES = 1 << 20;
@@ -29,10 +32,17 @@ final class Steps implements Store {
   private final Topology topology;
   private final Pipelines servers;
   private final Threads threads;
+  private final Spare spare;
 
-  Steps(String namespace, Topology topology, Pipelines servers, Threads threads) {
+  Steps(
+      String namespace,
+      Topology topology,
+      Pipelines servers,
+      Threads threads,
+      Supplier<Steps> another) {
+    this.spare = new Spare(another);
     this.prefix = namespace + ':';
-    this.logName = (prefix + Key.RESERVED + "log").getBytes(UTF_8);
+    this.logName = ownName("log");
     this.topology = topology;
     this.servers = servers;
     this.threads = threads;
@@ -160,6 +170,7 @@ final class Steps implements Store {
 
   @Override
   public void close() {
+    spare.close();
     topology.close();
     servers.close();
     threads.close();
@@ -177,6 +188,31 @@ final class Steps implements Store {
     return servers.epochChanges();
   }
 
+  @Override
+  public WriteQueue queue(String name, Confirmation wanted) {
+    boolean plain = wanted.equals(Confirmation.NONE);
+    return new RedisQueue(
+        this, name, plain ? null : new Confirmer(spare.get(), wanted, servers.timeout()));
+  }
+
+  @Override
+  public List<String> queueNames() {
+    return RedisQueue.names(this);
+  }
+
+  Reply run(Request request) {
+    return topology.run(List.of(request)).get(0);
+  }
+
+  boolean isSharded() {
+    return topology.isSharded();
+  }
+
+  /** A name that no entry has. */
+  byte[] ownName(String name) {
+    return (prefix + Key.RESERVED + name).getBytes(UTF_8);
+  }
+
   private List<Key> withCopies(List<Key> keys) {
     return topology.isSharded() ? WideTags.withCopies(keys) : keys;
   }
@@ -188,7 +224,7 @@ final class Steps implements Store {
   private Reply runOnLog(Script script, List<Key> keys, byte[]... arguments) {
     List<byte[]> names = names(keys);
     names.add(logName);
-    return topology.run(List.of(new Run(script, names, List.of(arguments)))).get(0);
+    return run(new Run(script, names, List.of(arguments)));
   }
 
   /**
@@ -236,7 +272,7 @@ final class Steps implements Store {
     return (Long) number != 0;
   }
 
-  private List<byte[]> names(List<Key> keys) {
+  List<byte[]> names(List<Key> keys) {
     List<byte[]> names = new ArrayList<>(keys.size() + 1);
     keys.forEach(key -> names.add(name(key)));
     return names;

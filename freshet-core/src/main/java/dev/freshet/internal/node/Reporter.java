@@ -49,6 +49,12 @@ public final class Reporter {
           stale.cache(),
           stale.age().toSeconds(),
           stale.fields());
+    } else if (event instanceof Event.DeadLetter letter && isNew("dead " + letter.cache())) {
+      logger.error(
+          "The write to {} is a dead letter, which the database lacks. The backlog of '{}' gives"
+              + " the reason and can replay it (more of them are not logged)",
+          letter.entry(),
+          letter.cache());
     } else if (event instanceof Event.BackgroundFailure failure) {
       warnOnce("Freshet failed to " + failure.task(), failure.cause());
     }

@@ -29,6 +29,14 @@ public final class Reads {
     return thread().isPlain();
   }
 
+  /** Keeps the value that this thread is loading, if any, from being stored. */
+  public void storeNothing() {
+    Load load = thread().load;
+    if (load != null) {
+      load.dependOn(null);
+    }
+  }
+
   /** Gives a tag to the value that this thread is loading. */
   public void tagCurrentLoad(String tag) {
     Load load = thread().load;

@@ -13,6 +13,22 @@ public interface Source<K, V> {
     return false;
   }
 
+  /** A source that takes its work in the same portions as this one, and hands it to the other. */
+  default Source<K, V> through(Source<K, V> other) {
+    boolean bulk = isBulk();
+    return new Source<>() {
+      @Override
+      public Map<? extends K, ? extends @Nullable V> load(List<K> keys) {
+        return other.load(keys);
+      }
+
+      @Override
+      public boolean isBulk() {
+        return bulk;
+      }
+    };
+  }
+
   /** Groups the work into calls of this loader. */
   default <T> List<List<T>> split(List<T> work) {
     if (work.isEmpty()) {

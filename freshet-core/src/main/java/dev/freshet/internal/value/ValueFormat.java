@@ -55,6 +55,12 @@ public final class ValueFormat<V> {
     this.id = hash(encoding + '\n' + shape);
   }
 
+  private ValueFormat(ValueFormat<V> original, String purpose) {
+    this.type = original.type;
+    this.codec = original.codec;
+    this.id = hash(original.id + " " + purpose);
+  }
+
   /**
    * Returns the format of a declared type.
    *
@@ -82,6 +88,15 @@ public final class ValueFormat<V> {
   /** Equal on two JVMs if they use the same encoding and the same shape or override. */
   public long id() {
     return id;
+  }
+
+  /** The same encoding under another id, so that each one's entries are misses for the other. */
+  public ValueFormat<V> apart(String purpose) {
+    return new ValueFormat<>(this, purpose);
+  }
+
+  public boolean hasCodec() {
+    return codec != null;
   }
 
   /** Encodes a freshly loaded value and proves that it comes back whole. */
@@ -114,6 +129,20 @@ public final class ValueFormat<V> {
           : new Frozen<>(Arrays.copyOfRange(payload, offset, payload.length), size, null, value);
     } catch (IOException | RuntimeException | StackOverflowError e) {
       throw undecodable(e);
+    }
+  }
+
+  /**
+   * Decodes bytes that cannot be loaded again, and that another release may have written. Fields
+   * are matched by name: one that is gone is skipped, and a new one keeps its default.
+   */
+  @SuppressWarnings("unchecked") // The wire decodes by the type that V was declared as.
+  public V decodeByName(byte[] bytes) throws UncacheableException {
+    try {
+      return present(codec != null ? codec.decode(bytes) : (V) type.wire().decodeByName(bytes));
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      throw new UncacheableException(
+          "Cannot decode a queued", type.name(), e, "Replay it on the release that queued it.");
     }
   }
 
@@ -163,10 +192,13 @@ public final class ValueFormat<V> {
 
   @SuppressWarnings("unchecked") // The wire decodes by the type that V was declared as.
   private V decode(byte[] bytes, int offset) throws IOException {
-    V value =
+    return present(
         codec != null
             ? codec.decode(Arrays.copyOfRange(bytes, offset, bytes.length))
-            : (V) type.wire().decode(bytes, offset);
+            : (V) type.wire().decode(bytes, offset));
+  }
+
+  private V present(@Nullable V value) throws Refusal {
     if (value == null) {
       throw new Refusal("it decodes to null. A codec must return an instance or throw.");
     }

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -52,6 +54,15 @@ final class Wire {
           .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
           .build();
 
+  private static final DeserializationConfig BY_NAME =
+      MAPPER
+          .getDeserializationConfig()
+          .withoutFeatures(
+              DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES,
+              DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+              DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .with(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS);
+
   private final Slot root;
   private final int layout;
 
@@ -79,13 +90,38 @@ final class Wire {
         throw new Refusal(
             "it was written for other fields. If the format is named by hand, change the name.");
       }
-      DeserializationContext context =
-          ((DefaultDeserializationContext) MAPPER.getDeserializationContext())
-              .createInstance(MAPPER.getDeserializationConfig(), in, null);
-      Slot.expect(in.nextToken() != null);
-      Object value = root.read(in, context);
-      Slot.expect(in.nextToken() == null);
+      return read(in, MAPPER.getDeserializationConfig());
+    }
+  }
+
+  /** Also decodes what was written for other fields, skipping lost ones and leaving new ones. */
+  @Nullable Object decodeByName(byte[] bytes) throws IOException {
+    try (JsonParser in = MAPPER.getFactory().createParser(bytes)) {
+      if (in.nextIntValue(~layout) == layout) {
+        return read(in, MAPPER.getDeserializationConfig());
+      }
+      Object value = read(in, BY_NAME);
+      if (value != null) {
+        Renames.requireNone(tree(bytes), tree(encode(value)));
+      }
       return value;
+    }
+  }
+
+  private @Nullable Object read(JsonParser in, DeserializationConfig config) throws IOException {
+    DeserializationContext context =
+        ((DefaultDeserializationContext) MAPPER.getDeserializationContext())
+            .createInstance(config, in, null);
+    Slot.expect(in.nextToken() != null);
+    Object value = root.read(in, context);
+    Slot.expect(in.nextToken() == null);
+    return value;
+  }
+
+  private static JsonNode tree(byte[] bytes) throws IOException {
+    try (JsonParser in = MAPPER.createParser(bytes)) {
+      MAPPER.readTree(in); // The layout's hash.
+      return MAPPER.readTree(in);
     }
   }
 

@@ -138,6 +138,14 @@ public final class Write implements Session.Commit {
     }
   }
 
+  /** Finishes a write whose commit, and its Close with Repair, were one step of the store. */
+  public void finishClosed(Log.Tail log) {
+    owner.writes.increment();
+    owner.recent.add(keys);
+    noticedAt = node.log().noticedEverywhereAt(keys, log);
+    awaitNoticed();
+  }
+
   private void close() {
     Store.Closed closed =
         node.link()
