@@ -1,0 +1,94 @@
+package dev.freshet.jdbc;
+
+import dev.freshet.error.FreshetException;
+import dev.freshet.jdbc.internal.sql.Dialect;
+import dev.freshet.jdbc.internal.sql.Loan;
+import dev.freshet.jdbc.internal.sql.TransactionSql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the table helpers' statements: in the thread's transaction if it has one, or else alone. */
+final class Borrower {
+  interface Work<T> {
+    T on(Connection connection) throws SQLException;
+  }
+
+  final Dialect dialect;
+  private final DataSource source;
+
+  Borrower(DataSource source) {
+    this.source = source;
+    try (Connection connection = source.getConnection()) {
+      dialect = Dialect.of(connection);
+    } catch (SQLException e) {
+      throw new FreshetException("Cannot reach the database. Start it first. " + e.getMessage(), e);
+    }
+    if (dialect == Dialect.OTHER) {
+      throw new FreshetException(
+          "The table helpers need PostgreSQL, MySQL, MariaDB or H2. Implement Writer yourself.");
+    }
+  }
+
+  /** Fails now, and not in the background, if a query's table or columns are missing. */
+  void check(String query) {
+    try {
+      autoCommitted(connection -> execute(connection, query + " WHERE 1 = 0"));
+    } catch (SQLException e) {
+      throw new FreshetException(
+          "The table lacks something that this needs: " + query + ". " + e.getMessage(), e);
+    }
+  }
+
+  static boolean execute(Connection connection, String sql) throws SQLException {
+    TransactionSql.execute(connection, sql);
+    return true;
+  }
+
+  <T> T read(Work<T> work) throws SQLException {
+    Connection shared = callersTransaction();
+    return shared != null ? work.on(shared) : autoCommitted(work);
+  }
+
+  <T> T write(Work<T> work) throws SQLException {
+    Connection shared = callersTransaction();
+    return shared != null ? work.on(shared) : inOwnTransaction(work);
+  }
+
+  <T> T autoCommitted(Work<T> work) throws SQLException {
+    try (Loan loan = Loan.from(source)) {
+      return work.on(loan.connection());
+    }
+  }
+
+  <T> T inOwnTransaction(Work<T> work) throws SQLException {
+    try (Connection connection = source.getConnection()) {
+      boolean autoCommit = connection.getAutoCommit();
+      connection.setAutoCommit(false);
+      T result;
+      try {
+        result = work.on(connection);
+        connection.commit();
+      } catch (SQLException | RuntimeException | Error e) {
+        undo(connection, autoCommit, e);
+        throw e;
+      }
+      connection.setAutoCommit(autoCommit);
+      return result;
+    }
+  }
+
+  private static void undo(Connection connection, boolean autoCommit, Throwable failure) {
+    try {
+      connection.rollback();
+      connection.setAutoCommit(autoCommit);
+    } catch (SQLException e) {
+      failure.addSuppressed(e);
+    }
+  }
+
+  private @Nullable Connection callersTransaction() {
+    return source instanceof FreshetDataSource wrapped ? wrapped.watcher.shareTransaction() : null;
+  }
+}
