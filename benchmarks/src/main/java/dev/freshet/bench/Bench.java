@@ -141,8 +141,10 @@ public final class Bench implements Callable<Integer> {
   private Map<Metric, Double> fork(Scenario scenario, Contender contender, int round)
       throws Exception {
     Workload workload = workloadOf(scenario);
-    try (RedisServer redis = RedisServer.start();
-        PostgresServer postgres = workload.postgres() ? PostgresServer.start() : null) {
+    String[] redisArguments = scenario.measurement().redisArguments().toArray(String[]::new);
+    String[] settings = scenario.measurement().postgresSettings().toArray(String[]::new);
+    try (RedisServer redis = RedisServer.start(redisArguments);
+        PostgresServer postgres = workload.postgres() ? PostgresServer.start(settings) : null) {
       Trial trial =
           new Trial(
               contender,

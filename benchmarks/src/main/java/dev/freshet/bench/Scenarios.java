@@ -1,16 +1,21 @@
 package dev.freshet.bench;
 
 import static dev.freshet.bench.contender.Contender.CAFFEINE;
+import static dev.freshet.bench.contender.Contender.DIRECT;
 import static dev.freshet.bench.contender.Contender.FRESHET;
+import static dev.freshet.bench.contender.Contender.FRESHET_BEHIND;
+import static dev.freshet.bench.contender.Contender.FRESHET_BEHIND_STALE;
 import static dev.freshet.bench.contender.Contender.FRESHET_TAGGED;
 import static dev.freshet.bench.contender.Contender.JEDIS;
 import static dev.freshet.bench.contender.Contender.JETCACHE_JEDIS;
 import static dev.freshet.bench.contender.Contender.JETCACHE_LETTUCE;
 import static dev.freshet.bench.contender.Contender.REDISSON;
+import static dev.freshet.bench.contender.Contender.REDISSON_BEHIND;
 import static dev.freshet.bench.contender.Contender.SPRING;
 
 import dev.freshet.bench.measure.Footprint;
 import dev.freshet.bench.measure.Hits;
+import dev.freshet.bench.measure.Puts;
 import dev.freshet.bench.measure.Traffic;
 import dev.freshet.bench.measure.Workload;
 import java.util.Iterator;
@@ -58,6 +63,8 @@ final class Scenarios implements Iterable<String> {
               2,
               List.of(FRESHET, JETCACHE_JEDIS, JETCACHE_LETTUCE),
               List.of(REDISSON, JEDIS, SPRING)),
+          puts("puts", "Acknowledged puts, on disk within a second", new Puts()),
+          puts("puts-fsync", "Acknowledged puts, each forced to disk", new Puts.Forced()),
           new Scenario(
               "memory",
               "Memory used in Redis",
@@ -66,6 +73,17 @@ final class Scenarios implements Iterable<String> {
               0,
               List.of(),
               List.of(FRESHET, FRESHET_TAGGED, JEDIS, JETCACHE_JEDIS, REDISSON, SPRING)));
+
+  private static Scenario puts(String name, String title, Puts measurement) {
+    return new Scenario(
+        name,
+        title,
+        measurement,
+        Workload.reading(100_000).withZipf(0.99).withThreads(64).withWriteShare(1).onPostgres(),
+        2,
+        List.of(FRESHET_BEHIND, FRESHET_BEHIND_STALE, REDISSON_BEHIND, DIRECT),
+        List.of());
+  }
 
   /** Lists the names, for the command's help. */
   @Override

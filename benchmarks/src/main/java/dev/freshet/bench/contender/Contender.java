@@ -1,5 +1,6 @@
 package dev.freshet.bench.contender;
 
+import java.time.Duration;
 import java.util.Locale;
 
 /** The caches that can be measured. */
@@ -11,7 +12,11 @@ public enum Contender {
   JETCACHE_LETTUCE,
   REDISSON,
   SPRING,
-  JEDIS;
+  JEDIS,
+  FRESHET_BEHIND,
+  FRESHET_BEHIND_STALE,
+  REDISSON_BEHIND,
+  DIRECT;
 
   public Node open(Setup setup) {
     return switch (this) {
@@ -23,6 +28,11 @@ public enum Contender {
       case REDISSON -> new RedissonNode(setup);
       case SPRING -> new SpringNode(setup);
       case JEDIS -> new JedisNode(setup);
+      case FRESHET_BEHIND -> PutNode.freshet(setup, cache -> cache);
+      case FRESHET_BEHIND_STALE ->
+          PutNode.freshet(setup, cache -> cache.maxStaleness(Duration.ofSeconds(1)));
+      case REDISSON_BEHIND -> PutNode.redisson(setup);
+      case DIRECT -> PutNode.direct(setup);
     };
   }
 

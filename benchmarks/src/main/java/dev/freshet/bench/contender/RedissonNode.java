@@ -20,10 +20,7 @@ final class RedissonNode extends CacheAsideNode {
 
   RedissonNode(Setup setup) {
     super(setup);
-    Config config = new Config();
-    config.useSingleServer().setAddress(setup.redisUri());
-    config.setNettyThreads(Runtime.getRuntime().availableProcessors());
-    client = Redisson.create(config);
+    client = connect(setup);
     map =
         setup.nearSize() == 0
             ? client.getMap(Setup.CACHE_NAME)
@@ -35,6 +32,13 @@ final class RedissonNode extends CacheAsideNode {
                     .syncStrategy(SyncStrategy.INVALIDATE)
                     // Spares each near hit the encoding and hashing of its key.
                     .useObjectAsCacheKey(true));
+  }
+
+  static RedissonClient connect(Setup setup) {
+    Config config = new Config();
+    config.useSingleServer().setAddress(setup.redisUri());
+    config.setNettyThreads(Runtime.getRuntime().availableProcessors());
+    return Redisson.create(config);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.freshet.bench.data;
 
+import java.util.Collection;
 import java.util.concurrent.atomic.LongAdder;
 
 /** The source of truth behind a cache, with ids from 0. Thread-safe. */
@@ -18,6 +19,9 @@ public abstract class Database implements AutoCloseable {
 
   /** Changes a row, commits, and returns its new version. */
   public abstract long update(long id);
+
+  /** Replaces rows, in one transaction. */
+  public abstract void putAll(Collection<Row> rows);
 
   abstract Row select(long id);
 

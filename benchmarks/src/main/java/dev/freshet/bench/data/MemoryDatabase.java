@@ -1,5 +1,6 @@
 package dev.freshet.bench.data;
 
+import java.util.Collection;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /** Rows that cost nothing to load, for scenarios that time the cache alone. */
@@ -13,6 +14,11 @@ public final class MemoryDatabase extends Database {
   @Override
   public long update(long id) {
     return versions.incrementAndGet((int) id);
+  }
+
+  @Override
+  public void putAll(Collection<Row> rows) {
+    rows.forEach(row -> versions.set((int) row.id(), row.version()));
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 
 /** Rows in a PostgreSQL table, reached through a pool, in auto-commit mode. */
 public final class PostgresDatabase extends Database {
@@ -44,6 +45,30 @@ public final class PostgresDatabase extends Database {
   public long update(long id) {
     String sql = "UPDATE product SET version = version + 1 WHERE id = ? RETURNING version";
     return query(sql, id, row -> row.getLong(1));
+  }
+
+  @Override
+  public void putAll(Collection<Row> rows) {
+    String sql =
+        "UPDATE product SET version = ?, name = ?, category = ?, price_cents = ?, description = ?"
+            + " WHERE id = ?";
+    try (Connection connection = pool.getConnection();
+        PreparedStatement update = connection.prepareStatement(sql)) {
+      connection.setAutoCommit(rows.size() == 1);
+      for (Row row : rows) {
+        update.setLong(1, row.version());
+        update.setString(2, row.name());
+        update.setInt(3, row.category());
+        update.setLong(4, row.priceCents());
+        update.setString(5, row.description());
+        update.setLong(6, row.id());
+        update.addBatch();
+      }
+      update.executeBatch();
+      connection.setAutoCommit(true);
+    } catch (SQLException e) {
+      throw new IllegalStateException("Failed: " + sql, e);
+    }
   }
 
   @Override

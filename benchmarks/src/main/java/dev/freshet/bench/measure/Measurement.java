@@ -1,5 +1,6 @@
 package dev.freshet.bench.measure;
 
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -9,6 +10,16 @@ import java.util.Map;
 public interface Measurement {
   /** Measures in the calling JVM, unless {@link #forksItself}. */
   Map<Metric, Double> measure(Trial trial) throws Exception;
+
+  /** Arguments for the trial's Redis, which by default persists nothing. */
+  default List<String> redisArguments() {
+    return List.of();
+  }
+
+  /** Settings for the trial's PostgreSQL, which by default runs without fsync. */
+  default List<String> postgresSettings() {
+    return List.of();
+  }
 
   /** Whether {@link #measure} starts a JVM of its own, as JMH does. */
   default boolean forksItself() {

@@ -61,10 +61,14 @@ public final class Traffic implements Measurement {
 
     Map<Metric, Double> result = new EnumMap<>(Metric.class);
     result.put(Metric.OPERATIONS_PER_SECOND, (total.reads + total.writes) / seconds);
-    result.put(Metric.LOADS_PER_THOUSAND_READS, 1000.0 * loads / total.reads);
-    if (total.writes > 0) {
+    if (total.reads > 0) {
+      result.put(Metric.LOADS_PER_THOUSAND_READS, 1000.0 * loads / total.reads);
+    }
+    if (total.reads > 0 && total.writes > 0) {
       result.put(Metric.STALE_READS, (double) total.staleReads);
       result.put(Metric.STALE_PERCENT, 100.0 * total.staleReads / total.reads);
+    }
+    if (total.writes > 0) {
       result.put(Metric.WRITE_MILLIS, total.writeNanos / 1e6 / total.writes);
     }
     return result;

@@ -27,7 +27,7 @@ public record Workload(
     require(zipf >= 0, "zipf must not be negative");
     require(threads >= 1 && threads <= 1024, "threads must be from 1 to 1,024");
     require(nodes >= 1 && nodes <= threads, "nodes must be from 1 to the number of threads");
-    require(writeShare >= 0 && writeShare < 1, "writeShare must be at least 0 and below 1");
+    require(writeShare >= 0 && writeShare <= 1, "writeShare must be from 0 to 1");
   }
 
   /** One thread on one node with no near tier, reading rows in memory uniformly. */

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ContenderTest {
   /** A contender that was set up wrongly would look slower, or more stale, than it is. */
   @ParameterizedTest
-  @EnumSource(names = "CAFFEINE", mode = EnumSource.Mode.EXCLUDE)
+  @EnumSource(names = "CAFFEINE|DIRECT|.*_BEHIND.*", mode = EnumSource.Mode.MATCH_NONE)
   void nodesShareEntriesAndHearOfEachOthersWrites(Contender contender) {
     Database database = new MemoryDatabase(10);
     try (RedisServer redis = RedisServer.start();
@@ -32,6 +32,19 @@ class ContenderTest {
       await()
           .pollInterval(Duration.ofMillis(5))
           .until(() -> a.write(7L) > 0 && b.read(7L).version() > 0);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = "DIRECT|.*_BEHIND", mode = EnumSource.Mode.MATCH_ALL)
+  void putsReachTheDatabase(Contender contender) {
+    Database database = new MemoryDatabase(10);
+    try (RedisServer redis = RedisServer.start("--appendonly", "yes");
+        Node node = contender.open(new Setup(redis.uri(), database, 0, 1))) {
+      long version = node.write(7L);
+
+      assertThat(node.read(7L).version()).isEqualTo(version).isPositive();
+      await().until(() -> database.load(7).version() == version);
     }
   }
 
