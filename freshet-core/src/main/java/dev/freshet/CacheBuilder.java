@@ -342,7 +342,10 @@ public final class CacheBuilder<K, V> {
     if (anyLoader != null && parts.isNew() && parts.settings().caches()) {
       Source<K, V> source = strategy.source(anyLoader);
       if (reload != null) {
-        parts.reader().warmer(source).reloadEvery(reload.period(), reload.keys(), reload.keysPerSecond());
+        parts
+            .reader()
+            .warmer(source)
+            .reloadEvery(reload.period(), reload.keys(), reload.keysPerSecond());
       }
       if (audit != null) {
         startAudit(parts, source, audit);
