@@ -69,6 +69,9 @@ public final class CacheBuilder<K, V> {
   private @Nullable BiFunction<? super K, ? super V, ? extends Collection<String>> valueTags;
   private @Nullable ToLongFunction<? super V> version;
 
+  /** See {@link Integration#variant}. */
+  boolean variant;
+
   CacheBuilder(Freshet freshet, String name, Class<K> keyType, Type valueType) {
     if (Arguments.present(name, "The cache's name").isBlank()) {
       throw new IllegalArgumentException("A cache's name is blank. Give one such as \"product\".");
@@ -364,7 +367,8 @@ public final class CacheBuilder<K, V> {
     var fresh = new Reader<>(freshet.reads, settings, keys, values);
     Reader<K, V> reader =
         freshet.caches.define(
-            new Registry.Definition(keyType, valueType, values.id(), settings, rule), fresh);
+            new Registry.Definition(keyType, valueType, values.id(), settings, rule, variant),
+            fresh);
     return new Strategy.Parts<>(
         freshet, keyType, values, settings, rule, reader, anyLoader, reader == fresh);
   }

@@ -28,7 +28,7 @@ final class DefaultCache<K, V> implements Cache<K, V> {
   private final Freshet freshet;
   private final Settings<K, V> settings;
   private final WriteRule rule;
-  private final Reader<K, V> reader;
+  final Reader<K, V> reader;
   private final @Nullable Source<K, V> loader;
   private final @Nullable Source<K, V> bulkLoader;
 
@@ -191,7 +191,11 @@ final class DefaultCache<K, V> implements Cache<K, V> {
 
   @Override
   public void invalidateAll() {
-    freshet.transactions.invalidate(Targets.of(List.of(reader.wideTag()), rule));
+    freshet.transactions.invalidate(everything());
+  }
+
+  Targets everything() {
+    return Targets.of(List.of(reader.wideTag()), rule);
   }
 
   @Override
@@ -215,7 +219,7 @@ final class DefaultCache<K, V> implements Cache<K, V> {
     return strategy.source(Loaders.single(given));
   }
 
-  private Targets targets(Collection<? extends K> keys) {
+  Targets targets(Collection<? extends K> keys) {
     return strategy.parts.targets(keys);
   }
 

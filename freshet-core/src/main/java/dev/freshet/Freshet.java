@@ -50,7 +50,7 @@ public final class Freshet implements AutoCloseable {
   final Executor executor;
 
   private final String namespace;
-  private final Invalidator invalidator;
+  final Invalidator invalidator;
   private final @Nullable LocalQueues ownQueues;
   private final ExecutorService ownExecutor = SystemEnvironment.boundedPool("freshet-async");
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -128,6 +128,16 @@ public final class Freshet implements AutoCloseable {
   }
 
   /**
+   * Keeps the value that the calling loader is about to return from being cached, or given to any
+   * other caller. A value that is built from it is not cached either.
+   *
+   * @throws IllegalStateException outside a loader
+   */
+  public void doNotCache() {
+    reads.vetoCurrentLoad();
+  }
+
+  /**
    * Like {@link Cache#invalidate} for every value with this tag, in any cache, in the time of one
    * write.
    */
@@ -145,7 +155,7 @@ public final class Freshet implements AutoCloseable {
     transactions.write(targets(tags), Loaders.supplier(action));
   }
 
-  private static Targets targets(Collection<String> tags) {
+  static Targets targets(Collection<String> tags) {
     return Targets.of(
         Arguments.present(tags, "tags").stream().map(Keys::tag).toList(), WriteRule.STRICT);
   }

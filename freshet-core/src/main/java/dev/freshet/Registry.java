@@ -7,27 +7,42 @@ import dev.freshet.internal.write.WriteRule;
 import dev.freshet.monitor.CacheStats;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /** A node's caches by name. */
 final class Registry {
   private static final int MAX_CACHES = 10_000;
   private static final long SWEEP_PERIOD = Duration.ofMinutes(1).toNanos();
 
-  /** Everything about a cache but its loaders. */
+  /**
+   * Everything about a cache but its loaders.
+   *
+   * @param variant whether other value types may share the name, and with it the entries
+   */
   record Definition(
-      Class<?> keyType, Type valueType, long format, Settings<?, ?> settings, WriteRule rule) {
+      Class<?> keyType,
+      Type valueType,
+      long format,
+      Settings<?, ?> settings,
+      WriteRule rule,
+      boolean variant) {
 
     /** Names the first part that differs, or returns "" if none does. */
     String differenceFrom(Definition other) {
-      if (!keyType.equals(other.keyType) || !valueType.equals(other.valueType)) {
+      boolean variants = variant && other.variant;
+      if (!keyType.equals(other.keyType) || (!variants && !valueType.equals(other.valueType))) {
         return "key or value types";
       }
-      if (format != other.format) {
+      if (!variants && format != other.format) {
         return "codecs or formats, or with and without writeBehind";
       }
       return settings.isLike(other.settings) && rule.equals(other.rule) ? "" : "options";
@@ -37,43 +52,71 @@ final class Registry {
   private record Defined(Definition definition, Reader<?, ?> reader) {}
 
   private final Node node;
-  private final Map<String, Defined> caches = new ConcurrentHashMap<>();
+  private final Map<String, List<Defined>> caches = new ConcurrentHashMap<>();
+  private final List<BiConsumer<String, Supplier<CacheStats>>> observers = new ArrayList<>();
 
   Registry(Node node) {
     this.node = node;
     node.environment().schedule(this::sweep, SWEEP_PERIOD);
   }
 
-  /** Returns the name's reader, which is the given one unless the name was defined before. */
+  /** Returns the name's reader, which is the given one unless it was defined like this before. */
   @SuppressWarnings("unchecked") // The definitions have the same key and value types.
-  <K, V> Reader<K, V> define(Definition definition, Reader<K, V> reader) {
+  synchronized <K, V> Reader<K, V> define(Definition definition, Reader<K, V> reader) {
     String name = definition.settings().name();
-    if (caches.size() >= MAX_CACHES && !caches.containsKey(name)) {
+    List<Defined> namesakes = caches.get(name);
+    if (namesakes == null) {
+      add(name, new Defined(definition, reader));
+      return reader;
+    }
+    for (Defined earlier : namesakes) {
+      String difference = definition.differenceFrom(earlier.definition());
+      if (!difference.isEmpty()) {
+        throw new IllegalStateException(
+            "Cache '%s' is defined twice, with different %s. Build it once and share it, or rename one."
+                .formatted(name, difference));
+      } else if (definition.format() == earlier.definition().format()) {
+        return (Reader<K, V>) earlier.reader();
+      }
+    }
+    namesakes.add(new Defined(definition, reader));
+    return reader;
+  }
+
+  private void add(String name, Defined first) {
+    if (caches.size() >= MAX_CACHES) {
       throw new IllegalStateException(
           "There are already %d caches. Put what varies, such as a tenant, in keys and not in names."
               .formatted(MAX_CACHES));
     }
-    Defined earlier = caches.putIfAbsent(name, new Defined(definition, reader));
-    if (earlier == null) {
-      return reader;
-    }
-    String difference = definition.differenceFrom(earlier.definition());
-    if (!difference.isEmpty()) {
-      throw new IllegalStateException(
-          "Cache '%s' is defined twice, with different %s. Build it once and share it, or rename one."
-              .formatted(name, difference));
-    }
-    return (Reader<K, V>) earlier.reader();
+    List<Defined> namesakes = new CopyOnWriteArrayList<>(List.of(first));
+    caches.put(name, namesakes);
+    observers.forEach(observer -> observer.accept(name, () -> stats(namesakes)));
+  }
+
+  /** Shows the observer every name, those to come included. */
+  synchronized void observe(BiConsumer<String, Supplier<CacheStats>> observer) {
+    observers.add(observer);
+    caches.forEach((name, namesakes) -> observer.accept(name, () -> stats(namesakes)));
   }
 
   SortedMap<String, CacheStats> stats() {
     var stats = new TreeMap<String, CacheStats>();
-    caches.forEach((name, defined) -> stats.put(name, defined.reader().stats()));
+    caches.forEach((name, namesakes) -> stats.put(name, stats(namesakes)));
     return Collections.unmodifiableSortedMap(stats);
   }
 
+  private static CacheStats stats(List<Defined> namesakes) {
+    return namesakes.stream()
+        .map(defined -> defined.reader().stats())
+        .reduce(CacheStats::plus)
+        .orElseThrow();
+  }
+
   private void sweep() {
-    caches.values().forEach(defined -> defined.reader().removeExpired());
+    caches.values().stream()
+        .flatMap(List::stream)
+        .forEach(defined -> defined.reader().removeExpired());
     node.environment().schedule(this::sweep, SWEEP_PERIOD);
   }
 }

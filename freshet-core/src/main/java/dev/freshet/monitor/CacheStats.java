@@ -40,4 +40,22 @@ public record CacheStats(
     long hits = nearHits + storeHits;
     return misses == 0 ? 1 : (double) hits / (hits + misses);
   }
+
+  /** The sum of these and another cache's. */
+  public CacheStats plus(CacheStats other) {
+    return new CacheStats(
+        nearHits + other.nearHits,
+        storeHits + other.storeHits,
+        misses + other.misses,
+        markedMisses + other.markedMisses,
+        loads + other.loads,
+        loadFailures + other.loadFailures,
+        loadTime.plus(other.loadTime),
+        notCached + other.notCached,
+        refreshes + other.refreshes,
+        expiredServed + other.expiredServed,
+        audits + other.audits,
+        staleFound + other.staleFound,
+        nearEntries + other.nearEntries);
+  }
 }

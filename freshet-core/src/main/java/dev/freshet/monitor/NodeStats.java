@@ -12,6 +12,8 @@ import java.time.Duration;
  * @param degradedWrites writes that could not tell the store
  * @param writeWait time that writers spent waiting for other nodes to notice
  * @param owedKeys keys that this node has yet to deliver to the store
+ * @param outboxDelivered outbox rows, its own or others', that this node has delivered
+ * @param outboxLag how long ago this node last emptied the outbox, or zero if it has none
  */
 public record NodeStats(
     boolean storeInUse,
@@ -20,4 +22,6 @@ public record NodeStats(
     long writes,
     long degradedWrites,
     Duration writeWait,
-    int owedKeys) {}
+    int owedKeys,
+    long outboxDelivered,
+    Duration outboxLag) {}

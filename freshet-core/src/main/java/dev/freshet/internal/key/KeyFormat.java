@@ -23,6 +23,9 @@ public final class KeyFormat<K> {
 
   private static final ClassValue<KeyFormat<?>> OF = PerClass.compute(KeyFormat::new);
 
+  /** Keeps a key's text apart from a key that is that very string. */
+  private record Text(String text) {}
+
   private final JavaType declared;
   private final boolean ownIdentity;
 
@@ -88,6 +91,35 @@ public final class KeyFormat<K> {
       return Escapes.bound(Escapes.PART.apply(text));
     }
     return Escapes.bound(new KeyWriter().write(key, declared, 0));
+  }
+
+  /** An immutable stand-in for the key, equal only to those of keys with the same text. */
+  public Object identity(K key) {
+    if (ownIdentity) {
+      return key;
+    } else if (!declared.isJavaLangObject()) {
+      return text(key);
+    } else if (isPlainAtom(key)) {
+      return key;
+    } else if (key instanceof Object[] parts && arePlainAtoms(parts)) {
+      return List.of(parts);
+    }
+    return new Text(text(key));
+  }
+
+  private static boolean arePlainAtoms(Object[] parts) {
+    for (Object part : parts) {
+      if (!isPlainAtom(part)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isPlainAtom(@Nullable Object part) {
+    return part instanceof Long
+        || part instanceof String
+        || (part != null && Atoms.isOwnIdentity(part.getClass()));
   }
 
   private IllegalArgumentException wrongType(@Nullable Object key) {

@@ -126,6 +126,16 @@ public final class LogFollower {
     }
   }
 
+  /** The end of the log at the last sync, for {@link #recordsAfter}. */
+  public Log.Tail tail() {
+    return tail;
+  }
+
+  /** Asks the store for the records after an earlier tail, without applying them. */
+  public Log.Page recordsAfter(Log.Tail from) {
+    return link.call(List.of(), store -> store.sync(from, environment.token(), windowIfNew));
+  }
+
   /** Makes this node's own reads notice a write without waiting for a sync. */
   public void touchLocally(List<Key> keys) {
     touches.touch(keys.stream().mapToLong(Key::hash).toArray());

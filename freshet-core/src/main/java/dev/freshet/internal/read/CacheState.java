@@ -46,7 +46,7 @@ final class CacheState<K, V> {
 
   Object nearKey(K key) {
     requireKey(key);
-    return keysAreOwnIdentity ? key : keys.text(key);
+    return keysAreOwnIdentity ? key : keys.identity(key);
   }
 
   Key name(K key) {

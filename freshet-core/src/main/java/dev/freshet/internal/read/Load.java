@@ -25,6 +25,12 @@ final class Load {
   /** It read something with no token or with two, so a write might not be traced to its value. */
   boolean untraceable;
 
+  /** Its loader has asked that its values reach nobody but the caller. */
+  boolean vetoed;
+
+  /** Likewise, for absent rows only. */
+  boolean absenceVetoed;
+
   Load(@Nullable Load outer, Set<Key> keys) {
     this.outer = outer;
     this.keys = keys;

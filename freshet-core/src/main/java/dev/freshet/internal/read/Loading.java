@@ -64,17 +64,20 @@ final class Loading<K, V> {
     Map<? extends K, ? extends @Nullable V> values = callLoader(requests, source, load);
     // The loader itself may have written, and then its values are not everybody's.
     boolean secret =
-        thread.caller.hasWritten() || thread.caller.uncommittedSeen() != uncommittedSeen;
+        load.vetoed
+            || thread.caller.hasWritten()
+            || thread.caller.uncommittedSeen() != uncommittedSeen;
 
     Map<Request<K, V>, Draft<V>> drafts = new LinkedHashMap<>();
     Map<Request<K, V>, Flight.Result<V>> results = new LinkedHashMap<>();
     for (Request<K, V> request : requests) {
       request.resolve(values.get(request.key), null);
       boolean storable = guards.containsKey(request) && !load.untraceable;
+      boolean withheld = secret || (load.absenceVetoed && request.value == null);
       Flight.Result<V> result =
-          !secret && (storable || audience.wants(request)) ? freeze(request) : unshared(request);
+          !withheld && (storable || audience.wants(request)) ? freeze(request) : unshared(request);
       results.put(request, result);
-      if (storable && !secret && result instanceof Flight.Loaded<V> loaded) {
+      if (storable && result instanceof Flight.Loaded<V> loaded) {
         draft(request, loaded.frozen(), load, drafts);
       }
     }

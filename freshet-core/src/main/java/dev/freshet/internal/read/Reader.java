@@ -6,6 +6,7 @@ import dev.freshet.internal.node.LogFollower;
 import dev.freshet.internal.node.Node;
 import dev.freshet.internal.read.Lookup.Wanted;
 import dev.freshet.internal.read.Request.Found;
+import dev.freshet.internal.transaction.Witness;
 import dev.freshet.internal.value.ValueFormat;
 import dev.freshet.monitor.CacheStats;
 import dev.freshet.spi.Key;
@@ -92,6 +93,60 @@ public final class Reader<K, V> {
     Request<K, V> request = cache.request(key);
     read(List.of(request), source, null, true);
     return request.value;
+  }
+
+  /** Like {@link #nearHit}, but goes on to the store. Never loads, nor waits for a load. */
+  public @Nullable Object peek(K key) {
+    node.requireOpen();
+    Request<K, V> request = cache.request(key);
+    long start = node.clock().now();
+    ReadingThread thread = cache.reads.thread();
+    if (cache.settings.caches() && !thread.caller.hasWritten() && link.isTrusted(start)) {
+      findInTiers(List.of(request), null, start);
+    }
+    if (thread.load != null) {
+      thread.load.dependOn(request.copy);
+    }
+    if (!request.done) {
+      cache.counters.misses.increment();
+    }
+    return request.done ? request.value : MISS;
+  }
+
+  /**
+   * Stores a value that this thread has just written, under the rule for old views: holding the
+   * lease and the tokens, it asks the witness whether anyone else has written the key meanwhile.
+   */
+  public void offer(K key, @Nullable V value, Witness witness) {
+    long start = node.clock().now();
+    if (!cache.settings.caches()
+        || cache.settings.valueTags() != null
+        || !cache.reads.thread().isPlain()
+        || !link.isTrusted(start)) {
+      return;
+    }
+    Request<K, V> request = cache.request(key);
+    Source<K, V> written =
+        keys -> {
+          if (!witness.sawOnlyOwnWrite(request.name, request.earlyTags, Stamping.OLDEST_VIEW)) {
+            cache.reads.vetoCurrentLoad();
+          }
+          return Collections.singletonMap(key, value);
+        };
+    try {
+      Lookup.inStore(cache, List.of(request), start, Wanted.UNEXPIRED);
+      if (request.found == Found.NOTHING && !request.done) {
+        filler.leaseAndLoad(List.of(request), written, Audience.nobody());
+      }
+    } catch (StoreException e) {
+      // The write stands, and the next read loads the value.
+    }
+  }
+
+  /** Whether this thread is inside a loader of the key, of this value type or another. */
+  public boolean isLoading(K key) {
+    Load load = cache.reads.thread().load;
+    return load != null && load.loading(cache.name(key)) != null;
   }
 
   public Map<K, V> getAll(

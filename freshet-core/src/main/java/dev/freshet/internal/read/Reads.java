@@ -39,11 +39,34 @@ public final class Reads {
 
   /** Gives a tag to the value that this thread is loading. */
   public void tagCurrentLoad(String tag) {
+    currentLoad("tag").tag(Keys.tag(tag));
+  }
+
+  /** Keeps the value that this thread is loading from being stored or shared. */
+  public void vetoCurrentLoad() {
+    currentLoad("doNotCache").vetoed = true;
+  }
+
+  public void vetoAbsenceInCurrentLoad() {
+    currentLoad("doNotCache").absenceVetoed = true;
+  }
+
+  public boolean isInLoader() {
+    return thread().load != null;
+  }
+
+  /** Whether the value that this thread is loading has tags or rests on other entries, so far. */
+  public boolean currentLoadHasDependencies() {
+    Load load = thread().load;
+    return load != null && (load.untraceable || !load.read.isEmpty() || !load.tags.isEmpty());
+  }
+
+  private Load currentLoad(String call) {
     Load load = thread().load;
     if (load == null) {
       throw new IllegalStateException(
-          "tag() was called outside a loader. Call it inside one, on the loader's own thread.");
+          call + "() was called outside a loader. Call it inside one, on the loader's own thread.");
     }
-    load.tag(Keys.tag(tag));
+    return load;
   }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * the view is young enough that the mark of a writer who died since would still be there.
  */
 final class Stamping<K, V> {
-  private static final long OLDEST_VIEW = Keepalive.MARK_LIFE.toNanos() / 2;
+  static final long OLDEST_VIEW = Keepalive.MARK_LIFE.toNanos() / 2;
 
   private final CacheState<K, V> cache;
   private final Node node;

@@ -1,5 +1,6 @@
 package dev.freshet.internal.transaction;
 
+import dev.freshet.internal.write.Write;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,11 @@ public final class Caller {
   final List<WatchedSession> sessions = new CopyOnWriteArrayList<>();
 
   @Nullable WriteScope scope;
+
+  /** A view that is older than the thread's transactions, such as an ORM session's. */
+  @Nullable View view;
+
+  @Nullable Witness witness;
 
   long uncommittedSeen;
 
@@ -22,7 +28,7 @@ public final class Caller {
 
   /** Whether the thread is in neither, so that its reads may be shared with other threads. */
   public boolean isPlain() {
-    return scope == null && sessions.isEmpty();
+    return scope == null && view == null && sessions.isEmpty();
   }
 
   /** Whether the thread may see data that nobody else should, and so must bypass the cache. */
@@ -40,7 +46,7 @@ public final class Caller {
 
   /** The oldest snapshot that a loader on this thread might read from, if there is any. */
   public @Nullable View oldestView() {
-    View oldest = null;
+    View oldest = this.view;
     for (WatchedSession session : sessions) {
       View view = session.view();
       if (view != null && oldest != null) {
@@ -53,5 +59,17 @@ public final class Caller {
       }
     }
     return oldest;
+  }
+
+  /** Returns the write, having shown it to the thread's witness. */
+  Write began(Write write) {
+    if (witness != null) {
+      witness.note(write);
+    }
+    return write;
+  }
+
+  boolean hasStandby() {
+    return sessions.stream().anyMatch(session -> session.standsBy);
   }
 }

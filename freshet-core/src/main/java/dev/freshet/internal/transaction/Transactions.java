@@ -48,7 +48,7 @@ public final class Transactions {
       return action.get();
     }
     Caller caller = caller();
-    Write write = invalidator.write(targets);
+    Write write = caller.began(invalidator.write(targets));
     boolean opened = caller.sessions.isEmpty() && write.open();
     boolean rides = !opened || invalidator.wantsRows(targets);
     var scope = new WriteScope(caller.scope, rides ? targets : Targets.NONE);
@@ -61,8 +61,9 @@ public final class Transactions {
     } finally {
       caller.scope = scope.outer;
       scope.end();
-      defer(caller, targets);
-      if (opened || !scope.sawWrite) {
+      // A standby delivers them however its transaction ends, and with one wait for all.
+      boolean carried = defer(caller, targets) && caller.hasStandby();
+      if (opened || !(scope.sawWrite || carried)) {
         // An action that threw may have committed, or be about to, unless it was watched.
         boolean settled =
             (returned || scope.sawWrite || !caller.sessions.isEmpty()) && !scope.sawUnknownOutcome;
@@ -82,7 +83,24 @@ public final class Transactions {
     return taken > 0 && enough;
   }
 
-  View viewFromNow() {
+  /** Runs reads whose loaders may see the database as it was when the view began. */
+  public <T extends @Nullable Object> T within(View view, Supplier<T> reads) {
+    Caller caller = caller();
+    View outer = caller.view;
+    caller.view = outer != null && outer.since() < view.since() ? outer : view;
+    try {
+      return reads.get();
+    } finally {
+      caller.view = outer;
+    }
+  }
+
+  /** Starts standing by for a transaction that the calling thread is in. */
+  public Standby standby() {
+    return new Standby(new WatchedSession(this, new WatchedDatabase()), caller(), invalidator);
+  }
+
+  public View viewFromNow() {
     return new View(node.log().position(), node.clock().now());
   }
 

@@ -5,6 +5,7 @@ import dev.freshet.internal.write.Write;
 import dev.freshet.spi.Outbox;
 import dev.freshet.spi.Session;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ final class WatchedSession implements Session {
 
   private final List<Caller> callers = new ArrayList<>(1);
   private final List<Targets> pending = new ArrayList<>();
+
+  /** It watches no connection: see {@link Standby}. */
+  volatile boolean standsBy;
 
   private boolean inTransaction;
   private @Nullable View view;
@@ -101,7 +105,7 @@ final class WatchedSession implements Session {
     if (targets.isEmpty()) {
       return outcome -> ended(caller, outcome);
     }
-    Write write = database.write(targets, outbox);
+    Write write = caller.began(database.write(targets, outbox));
     write.open();
     write.addRowsToTransaction();
     return outcome -> {
@@ -125,6 +129,7 @@ final class WatchedSession implements Session {
     if (caller.scope != null && outcome == Outcome.UNKNOWN) {
       caller.scope.sawUnknownOutcome = true;
     }
+    relieveStandbys(caller);
     if (beginNext(outcome)) {
       caller.sessions.stream().filter(other -> other != this).forEach(WatchedSession::noteCommit);
     }
@@ -132,6 +137,9 @@ final class WatchedSession implements Session {
 
   @Override
   public void rolledBack() {
+    if (hasWrittenRows()) {
+      relieveStandbys(transactions.caller());
+    }
     beginNext(Outcome.ROLLED_BACK);
   }
 
@@ -157,6 +165,27 @@ final class WatchedSession implements Session {
   /** An invalidation counts too: an ORM sends the change itself only at the commit. */
   synchronized boolean hasChanges() {
     return wrote || pending.stream().anyMatch(targets -> !targets.isEmpty());
+  }
+
+  private synchronized boolean hasWrittenRows() {
+    return wrote;
+  }
+
+  synchronized List<Targets> pending() {
+    return List.copyOf(pending);
+  }
+
+  synchronized void forget(List<Targets> parts) {
+    // By identity, since the same keys may be invalidated again for another write.
+    pending.removeAll(new HashSet<>(parts));
+  }
+
+  private void relieveStandbys(Caller caller) {
+    for (WatchedSession other : caller.sessions) {
+      if (other.standsBy) {
+        other.forget(pending());
+      }
+    }
   }
 
   synchronized @Nullable View view() {

@@ -41,6 +41,11 @@ final class Shape {
     return classes.stream().map(Class::getName).collect(Collectors.joining(","));
   }
 
+  /** Every class from outside the JDK that a value of the type can hold. */
+  List<Class<?>> classes() {
+    return List.copyOf(classes);
+  }
+
   private void describe(Class<?> type) {
     layout.append('\n');
     if (type.isEnum()) {

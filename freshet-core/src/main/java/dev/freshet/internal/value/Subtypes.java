@@ -1,16 +1,26 @@
 package dev.freshet.internal.value;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
+import dev.freshet.codec.KnownSubtypes;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The classes that a declared type admits: itself, and those that its own source code lists. */
+/**
+ * The classes that a declared type admits: itself, and those that its own source code or a {@link
+ * KnownSubtypes} lists.
+ */
 public final class Subtypes {
+  private static final List<KnownSubtypes> PROVIDERS =
+      ServiceLoader.load(KnownSubtypes.class, Subtypes.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
   private static final ClassValue<Map<Class<?>, String>> LABELS = PerClass.compute(Subtypes::label);
 
   private Subtypes() {}
@@ -45,6 +55,10 @@ public final class Subtypes {
     if (type.isSealed()) {
       Arrays.stream(type.getPermittedSubclasses()).forEach(subtype -> collect(subtype, found));
     }
+    PROVIDERS.stream()
+        .flatMap(provider -> provider.of(type).stream())
+        .filter(type::isAssignableFrom)
+        .forEach(subtype -> collect(subtype, found));
     JsonSubTypes listed = type.getDeclaredAnnotation(JsonSubTypes.class);
     if (listed != null) {
       Arrays.stream(listed.value())

@@ -10,6 +10,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,11 @@ public final class ValueFormat<V> {
                   declared.getTypeName(), unusable.getName(), Fields.of(unusable).obstacle()));
     }
     return new ValueFormat<>(type, codec, formatOverride);
+  }
+
+  /** Every class from outside the JDK that a cached value of the declared type can hold. */
+  public static List<Class<?>> classesIn(Type declared) {
+    return new Shape(TypeFactory.defaultInstance().constructType(declared)).classes();
   }
 
   private static long hash(String text) {

@@ -97,7 +97,9 @@ public final class Invalidator implements Link.Observer {
         writes.sum(),
         degraded.sum(),
         Duration.ofNanos(waitNanos.sum()),
-        recovery.owedKeys());
+        recovery.owedKeys(),
+        relays.stream().mapToLong(OutboxRelay::delivered).sum(),
+        Duration.ofNanos(relays.stream().mapToLong(OutboxRelay::lag).max().orElse(0)));
   }
 
   /** Delivers what it can before the node closes. */

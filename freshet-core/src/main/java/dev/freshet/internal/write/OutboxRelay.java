@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,8 @@ final class OutboxRelay {
   private final Courier courier;
   private final Outbox outbox;
   private final long bound;
+  private final long startedAt;
+  private final LongAdder delivered = new LongAdder();
 
   /** The earliest batch of this node's that may still be undelivered. */
   private final AtomicReference<@Nullable Batch> oldest = new AtomicReference<>();
@@ -42,12 +45,22 @@ final class OutboxRelay {
     this.node = node;
     this.courier = courier;
     this.outbox = outbox;
+    this.startedAt = node.clock().now();
     this.bound = POLL_PERIOD + Watchdog.LONGEST_PAUSE + node.timeout().toNanos() + QUERY_ALLOWANCE;
   }
 
   /** When the last complete drain began. */
   long drainedFrom() {
     return drainedFrom;
+  }
+
+  long delivered() {
+    return delivered.sum();
+  }
+
+  /** The longest that a row can have been waiting for this node. */
+  long lag() {
+    return node.clock().now() - Math.max(drainedFrom, startedAt);
   }
 
   /** Drains the outbox now and then every period, until the node closes. */
@@ -80,6 +93,7 @@ final class OutboxRelay {
       }
       courier.deliver(rows.stream().map(Outbox.Row::key).toList());
       outbox.remove(rows);
+      delivered.add(rows.size());
       shortRounds = rows.size() < ROUND_SIZE ? shortRounds + 1 : 0;
     }
     drainedFrom = start;

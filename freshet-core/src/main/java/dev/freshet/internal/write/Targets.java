@@ -41,6 +41,13 @@ public final class Targets {
     return new Targets(rules, List.of(sequel));
   }
 
+  /** Those of these keys that the other does not have. */
+  public Targets without(Targets other) {
+    var rest = new LinkedHashMap<>(rules);
+    rest.keySet().removeAll(other.rules.keySet());
+    return new Targets(rest, sequels);
+  }
+
   void runSequels() {
     sequels.forEach(Runnable::run);
   }

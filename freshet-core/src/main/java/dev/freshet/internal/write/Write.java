@@ -40,6 +40,7 @@ public final class Write implements Session.Commit {
 
   private long id;
   private boolean opened;
+  private boolean closedCleanly;
   private long noticedAt = Clock.LONG_AGO;
 
   /** The batch of outbox rows that stand for these keys, if any. */
@@ -157,6 +158,7 @@ public final class Write implements Session.Commit {
                       .forEach((hold, held) -> store.mark(held, node.environment().token(), hold));
                   return store.close(keys, id);
                 });
+    closedCleanly = opened && !closed.repaired();
     if (closed.repaired()) {
       noticedAt = node.log().noticedEverywhereAt(keys, closed.log());
     }
@@ -214,5 +216,14 @@ public final class Write implements Session.Commit {
       // The next poll delivers them once more, which is harmless.
       node.reporter().report(new Event.BackgroundFailure("remove rows from the outbox", e));
     }
+  }
+
+  public boolean covers(Key key) {
+    return keys.contains(key);
+  }
+
+  /** Whether Open and Close went as planned, and so put two records of each key in the log. */
+  public boolean closedCleanly() {
+    return closedCleanly;
   }
 }
