@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ public final class Fields {
   private final List<Field> all;
   private final @Nullable String obstacle;
 
+  /** For each field that a subclass hides with one of the same name and type, that other field. */
+  private final Map<Field, Field> hidden = new HashMap<>();
+
   private Fields(Class<?> type) {
     List<Field> found = new ArrayList<>();
     for (Class<?> level = type; level != null; level = level.getSuperclass()) {
@@ -29,6 +33,13 @@ public final class Fields {
     }
     this.obstacle = findObstacle(type, found);
     this.all = obstacle == null ? List.copyOf(found) : List.of();
+    Map<String, Field> visible = new HashMap<>();
+    for (Field field : all) {
+      Field hider = visible.putIfAbsent(field.getName(), field);
+      if (hider != null && hider.getType() == field.getType()) {
+        hidden.put(field, hider);
+      }
+    }
   }
 
   public static Fields of(Class<?> type) {
@@ -81,6 +92,24 @@ public final class Fields {
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /**
+   * Jackson binds one field of each name. A hidden one usually holds the same, as in Spring Data's
+   * slices; where it does not, the comparison refuses the value.
+   */
+  void fillHidden(Object instance) {
+    for (Map.Entry<Field, Field> pair : hidden.entrySet()) {
+      try {
+        pair.getKey().set(instance, read(pair.getValue(), instance));
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+
+  boolean hasHidden() {
+    return !hidden.isEmpty();
   }
 
   /** Makes an instance with every field zero, running none of the class's constructors. */

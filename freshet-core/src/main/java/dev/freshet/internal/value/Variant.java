@@ -27,6 +27,7 @@ sealed interface Variant {
   final class Bound implements Variant {
     private final String label;
     private final JavaType type;
+    private final boolean hasHiddenFields;
     // Found on first use, since a type may contain itself.
     private volatile @Nullable JsonSerializer<Object> serializer;
     private volatile @Nullable JsonDeserializer<Object> deserializer;
@@ -34,6 +35,8 @@ sealed interface Variant {
     Bound(String label, JavaType type) {
       this.label = label;
       this.type = type;
+      this.hasHiddenFields =
+          !Fields.isFromJdk(type.getRawClass()) && Fields.of(type.getRawClass()).hasHidden();
     }
 
     @Override
@@ -60,7 +63,11 @@ sealed interface Variant {
         deserializer = found;
       }
       // A damaged reference could point to an object of any class.
-      return type.getRawClass().cast(found.deserialize(in, context));
+      Object value = type.getRawClass().cast(found.deserialize(in, context));
+      if (hasHiddenFields) {
+        Fields.of(type.getRawClass()).fillHidden(value);
+      }
+      return value;
     }
   }
 
