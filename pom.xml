@@ -25,6 +25,9 @@
     <module>freshet-testkit</module>
     <module>freshet-redis</module>
     <module>freshet-jdbc</module>
+    <module>freshet-micrometer</module>
+    <module>freshet-spring-boot-starter</module>
+    <module>spring-tests</module>
     <module>freshet-cli</module>
     <module>benchmarks</module>
     <module>system-tests</module>
@@ -53,6 +56,16 @@
       <dependency>
         <groupId>dev.freshet</groupId>
         <artifactId>freshet-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
+        <artifactId>freshet-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
+        <artifactId>freshet-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -36,6 +36,16 @@
       </dependency>
       <dependency>
         <groupId>dev.freshet</groupId>
+        <artifactId>freshet-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
+        <artifactId>freshet-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
         <artifactId>freshet-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
