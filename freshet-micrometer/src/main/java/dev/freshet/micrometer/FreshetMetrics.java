@@ -74,6 +74,8 @@ public final class FreshetMetrics implements MeterBinder {
     cache.time("cache.load.duration", "Time spent in loaders", CacheStats::loadTime);
     cache.with("tier", "near").counter("freshet.hits", "Hits by tier", CacheStats::nearHits);
     cache.with("tier", "store").counter("freshet.hits", "Hits by tier", CacheStats::storeHits);
+    cache.counter("freshet.audits", "Entries compared with their rows", CacheStats::audits);
+    cache.counter("freshet.stale", "Entries that the audit found stale", CacheStats::staleFound);
     cache.counter(
         "freshet.marked", "Misses that met a write in progress", CacheStats::markedMisses);
     cache.counter(

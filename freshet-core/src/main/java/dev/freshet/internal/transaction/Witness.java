@@ -89,6 +89,8 @@ public final class Witness {
 
   private static long records(Log.Page page, Key key) {
     long closing = key.closing().hash();
-    return Arrays.stream(page.hashes()).filter(hash -> hash == key.hash() || hash == closing).count();
+    return Arrays.stream(page.hashes())
+        .filter(hash -> hash == key.hash() || hash == closing)
+        .count();
   }
 }

@@ -28,9 +28,7 @@ record Shape(Kind kind, Type valueType) {
     ResolvableType type = ResolvableType.forType(declared);
     Class<?> raw = method.getReturnType();
     ResolvableType held =
-        type.getGeneric(0) == ResolvableType.NONE
-            ? ResolvableType.forClass(Object.class)
-            : type.getGeneric(0);
+        type.hasGenerics() ? type.getGeneric(0) : ResolvableType.forClass(Object.class);
     Type content = held.getType();
     if (KotlinDetector.isSuspendingFunction(method)) {
       return null;
