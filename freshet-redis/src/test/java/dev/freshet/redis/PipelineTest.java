@@ -63,7 +63,7 @@ class PipelineTest {
     Access alwaysIdle = new Access(true, null, 0, null, LONG, Duration.ZERO);
     Pipelines servers = new Pipelines(alwaysIdle, threads);
     Seeds seeds = new Seeds(RedisUri.parse(redis.uri()).hosts(), servers, threads);
-    try (Store idle = new Steps("shop", seeds, servers, threads)) {
+    try (Store idle = new Steps("shop", seeds, servers, threads, () -> null)) {
       startLog(idle, 1);
       assertThat(redis.command("CLIENT", "KILL", "TYPE", "normal")).isNotEqualTo("0");
       assertThat(idle.append(KEY).offset()).isEqualTo(1);
