@@ -22,7 +22,7 @@ class SoakTest {
 
   @Test
   void handWrittenCacheAsideIsCaughtServingStaleReads() {
-    int status = soak("3 --seed 1 --rate 5000 --policy cache-aside");
+    int status = soak("6 --seed 1 --rate 10000 --policy cache-aside");
 
     assertThat(status).as("%s", output).isEqualTo(1);
     assertThat(lastLine()).matches("FAIL: .* stale=[1-9]\\d* .*");

@@ -35,12 +35,13 @@ class OutageTest extends SystemTest {
     Store store = recordingThisThread(steps, proxy.route(redis.uri()));
     App app = start(Freshet.builder().store(store), Engine.POSTGRES.newDatabase(), Wiring.PLAIN);
     app.assertCaches(1, 0);
+    assertThat(steps).contains("fetch");
 
     outage.begin(redis, proxy);
     steps.clear();
     assertThat(app.version(2)).isZero();
-    // A connection that turns out to be closed is tried once more.
-    assertThat(steps).hasSizeBetween(1, outage == Outage.DEAD ? 2 : 1);
+    // A closed connection is tried once more, and a background sync may have found out already.
+    assertThat(steps).hasSizeLessThanOrEqualTo(outage == Outage.DEAD ? 2 : 1);
 
     steps.clear();
     for (long version = 1; version <= 20; version++) {

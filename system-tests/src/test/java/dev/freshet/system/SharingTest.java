@@ -63,7 +63,7 @@ class SharingTest extends SystemTest {
     old.write(1, 1);
     assertThat(next.get(1L).version()).isEqualTo("v1");
     old.assertCaches(1, 1);
-    assertThat(old.items.stats().storeHits()).isZero();
+    assertThat(old.items.stats().loads()).isEqualTo(2);
 
     next.write(1L, () -> old.update(1, 2));
     old.assertCaches(1, 2);
