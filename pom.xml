@@ -28,6 +28,7 @@
     <module>freshet-micrometer</module>
     <module>freshet-spring-boot-starter</module>
     <module>spring-tests</module>
+    <module>freshet-cdc</module>
     <module>freshet-cli</module>
     <module>benchmarks</module>
     <module>system-tests</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>dev.freshet</groupId>
         <artifactId>freshet-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
+        <artifactId>freshet-cdc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

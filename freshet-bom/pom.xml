@@ -46,6 +46,11 @@
       </dependency>
       <dependency>
         <groupId>dev.freshet</groupId>
+        <artifactId>freshet-cdc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
         <artifactId>freshet-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
