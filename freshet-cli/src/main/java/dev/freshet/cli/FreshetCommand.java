@@ -2,6 +2,7 @@ package dev.freshet.cli;
 
 import dev.freshet.cli.common.CommandFailure;
 import dev.freshet.cli.common.Terminal;
+import dev.freshet.cli.follow.FollowCommand;
 import dev.freshet.cli.races.RacesCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,7 +15,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "freshet",
     description = "Tools for Freshet, the cache that never serves a stale read.",
-    subcommands = RacesCommand.class,
+    subcommands = {FollowCommand.class, RacesCommand.class},
     synopsisSubcommandLabel = "COMMAND",
     mixinStandardHelpOptions = true,
     versionProvider = FreshetCommand.Version.class,
