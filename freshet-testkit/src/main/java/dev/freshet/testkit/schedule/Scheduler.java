@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,7 @@ public final class Scheduler {
   private volatile boolean ended;
   private volatile boolean deadlocked;
   private long[] pauses = {};
+  private LongConsumer pauseListener = nanos -> {};
   private boolean preempting = true;
   private long now;
   private int steps;
@@ -114,6 +116,11 @@ public final class Scheduler {
     pauses = Arrays.stream(lengths).mapToLong(Duration::toNanos).toArray();
   }
 
+  /** Has each task tell the listener the length of such a pause, just before it. */
+  public void onPause(LongConsumer listener) {
+    pauseListener = listener;
+  }
+
   /** Turns {@link #point}s off or on again, to keep setting up and checking out of a search. */
   public void preempting(boolean on) {
     preempting = on;
@@ -135,6 +142,7 @@ public final class Scheduler {
       List<Task> others = othersReady();
       int way = choices.pick(pauses.length + others.size());
       if (way < pauses.length) {
+        pauseListener.accept(pauses[way]);
         sleep(pauses[way]);
       } else {
         switchTo(others.get(way - pauses.length), me);

@@ -1,0 +1,28 @@
+package dev.freshet.testkit.simulator;
+
+/** Something that has to be seen in a long run, or its passing would prove little. */
+enum Sight {
+  READ,
+  WRITE,
+  COMMIT,
+  WRITE_ENDED,
+  /** Half of an Open or Close on a sharded store. */
+  HALF_STEP,
+  NEAR_HIT,
+  STORE_HIT,
+  NESTED_HIT,
+  MARKED_MISS,
+  ABSENT_ROW,
+  OWN_WRITE_READ,
+  REPAIR,
+  DEGRADED_WRITE,
+  REFUSED_WRITE,
+  DEATH_AFTER_COMMIT,
+  OUTBOX_DELIVERY,
+  REJOIN,
+  REFRESH,
+  EXPIRED_VALUE_SERVED,
+  LOAD_TIMEOUT,
+  REPLICA_LOAD,
+  REPLICA_BEHIND
+}
