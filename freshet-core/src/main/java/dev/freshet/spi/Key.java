@@ -58,6 +58,11 @@ public final class Key {
     return new Key(text, hash | 1);
   }
 
+  /** Whether a record of the log is that of a {@link #closing} key. */
+  public static boolean isClosing(long hash) {
+    return (hash & 1) != 0;
+  }
+
   /** Whether this is a tag that so many entries depend on that a store may keep copies of it. */
   public boolean isWide() {
     return text.charAt(0) == WIDE;

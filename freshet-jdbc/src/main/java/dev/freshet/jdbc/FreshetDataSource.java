@@ -14,7 +14,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -66,14 +65,12 @@ public final class FreshetDataSource extends ForwardingDataSource {
    */
   public static final class Builder {
     private static final Logger logger = LoggerFactory.getLogger("dev.freshet");
-    private static final Pattern TABLE_NAME =
-        Pattern.compile("([A-Za-z_]\\w{0,62}\\.)?[A-Za-z_]\\w{0,62}");
 
     private final Database database;
     private final DataSource pool;
     private final List<String> readOnlyFunctions = new ArrayList<>();
     private DataSource outboxPool;
-    private String outboxTable = "freshet_outbox";
+    private String outboxTable = OutboxTable.DEFAULT_NAME;
     private boolean everyWrite;
     private boolean outboxConfigured;
     private boolean outboxOff;
@@ -106,12 +103,7 @@ public final class FreshetDataSource extends ForwardingDataSource {
      * Names the outbox's table, with or without a schema. The default is {@code freshet_outbox}.
      */
     public Builder outboxTable(String name) {
-      if (!TABLE_NAME.matcher(name).matches()) {
-        throw new IllegalArgumentException(
-            "The outbox table's name must be table or schema.table, each of up to 63 ASCII"
-                + " letters, digits and underscores and not starting with a digit.");
-      }
-      outboxTable = name;
+      outboxTable = OutboxTable.requireName(name);
       return configuresOutbox();
     }
 

@@ -43,6 +43,11 @@ final class Cluster implements Topology {
     return true;
   }
 
+  @Override
+  public List<HostAndPort> primaries() {
+    return shards.primaries();
+  }
+
   private record Hop(int index, HostAndPort node, Call call) {}
 
   @Override

@@ -111,6 +111,13 @@ final class Connection {
     out.flush();
   }
 
+  /** Sends one query by itself, outside any batch. */
+  Object ask(Query query) throws IOException {
+    write(query);
+    out.flush();
+    return readOrFail();
+  }
+
   /** The next reply. An error reply is returned, not thrown. */
   @SuppressWarnings("deprecation") // Its replacement in Jedis 8 is missing from Jedis 6.
   @Nullable Object read() {
@@ -166,9 +173,7 @@ final class Connection {
       queries.add(Query.of("SELECT", Integer.toString(access.database())));
     }
     for (Query query : queries) {
-      write(query);
-      out.flush();
-      readOrFail();
+      ask(query);
     }
   }
 

@@ -53,6 +53,10 @@ final class Pipelines {
         });
   }
 
+  Access access() {
+    return access;
+  }
+
   Duration timeout() {
     return access.timeout();
   }

@@ -30,6 +30,11 @@ final class Seeds implements Topology {
     return topology().isSharded();
   }
 
+  @Override
+  public List<HostAndPort> primaries() {
+    return topology().primaries();
+  }
+
   private Topology topology() {
     Topology known = found;
     return known != null ? known : Failures.await(askAll());
@@ -66,8 +71,14 @@ final class Seeds implements Topology {
       throw Failures.misconfigured(
           Failures.at(seed) + " is not in a Cluster. Name one server, or use redis-sentinel://.");
     }
-    Pipeline pipeline = pipelines.to(seed);
-    return CompletableFuture.completedFuture(requests -> pipeline.callEach(requests, 0));
+    return CompletableFuture.completedFuture(new Standalone(pipelines.to(seed), List.of(seed)));
+  }
+
+  private record Standalone(Pipeline pipeline, List<HostAndPort> primaries) implements Topology {
+    @Override
+    public List<Reply> run(List<? extends Request> requests) {
+      return pipeline.callEach(requests, 0);
+    }
   }
 
   private synchronized Topology adopt(Topology topology) {

@@ -49,6 +49,11 @@ final class Sentinels implements Topology {
   }
 
   @Override
+  public List<HostAndPort> primaries() {
+    return List.of(rollCall.confirm().primary().address());
+  }
+
+  @Override
   public void close() {
     sentinels.close();
   }

@@ -53,6 +53,10 @@ final class Shards {
     this.threads = threads;
   }
 
+  List<HostAndPort> primaries() {
+    return List.copyOf(slots.primaries());
+  }
+
   HostAndPort owner(int slot) {
     HostAndPort owner = slots.owner(slot);
     if (owner == null) {

@@ -27,10 +27,10 @@ final class Steps implements Store, Queues {
   private static final int CHUNK_KEYS = 500;
   private static final int CHUNK_BYTES = 1 << 20;
 
-  private final String prefix;
+  final String prefix;
   private final byte[] logName;
-  private final Topology topology;
-  private final Pipelines servers;
+  final Topology topology;
+  final Pipelines servers;
   private final Threads threads;
   private final Spare spare;
 
@@ -213,7 +213,7 @@ final class Steps implements Store, Queues {
     return (prefix + Key.RESERVED + name).getBytes(UTF_8);
   }
 
-  private List<Key> withCopies(List<Key> keys) {
+  List<Key> withCopies(List<Key> keys) {
     return topology.isSharded() ? WideTags.withCopies(keys) : keys;
   }
 

@@ -5,8 +5,8 @@ import dev.freshet.spi.Key;
 
 /** The kinds of name in a namespace, told apart by their first character. */
 public final class Keys {
-  private static final char TAG = '#';
-  private static final char SIDE = '~';
+  public static final char TAG = '#';
+  public static final char SIDE = '~';
 
   /** The wide tag of every entry that has a tag of the user's. */
   public static final Key ALL_TAGS = new Key("" + Key.WIDE + TAG);

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * The outbox's SQL, for one namespace. It never commits. The rows are a stored format, described in
@@ -28,6 +29,10 @@ import java.util.List;
  * lastval()} tells the application on the same connection.
  */
 public final class OutboxTable {
+  public static final String DEFAULT_NAME = "freshet_outbox";
+
+  private static final Pattern TABLE_NAME =
+      Pattern.compile("([A-Za-z_]\\w{0,62}\\.)?[A-Za-z_]\\w{0,62}");
   private static final int FORMAT = 1;
   private static final String COLUMNS =
       "namespace, batch, key_digest, cache_key, format, added_at, due_at";
@@ -52,8 +57,18 @@ public final class OutboxTable {
         };
   }
 
+  /** Returns the name if it is a plain SQL name. */
+  public static String requireName(String name) {
+    if (!TABLE_NAME.matcher(name).matches()) {
+      throw new IllegalArgumentException(
+          "The outbox table's name must be table or schema.table, each of up to 63 ASCII"
+              + " letters, digits and underscores and not starting with a digit.");
+    }
+    return name;
+  }
+
   /** One statement, index included, so that a table is never found half made. */
-  String ddl() {
+  public String ddl() {
     return """
         CREATE TABLE IF NOT EXISTS %s (
           namespace VARCHAR(255) NOT NULL,
@@ -71,7 +86,7 @@ public final class OutboxTable {
   }
 
   /** Fails unless the table has its columns and may be read and written. Touches no row. */
-  void check(Connection connection) throws SQLException {
+  public void check(Connection connection) throws SQLException {
     TransactionSql.execute(
         connection,
         "INSERT INTO %s (%s) SELECT %s FROM %s WHERE 1 = 0"
@@ -147,6 +162,22 @@ public final class OutboxTable {
         delete.addBatch();
       }
       delete.executeBatch();
+    }
+  }
+
+  /** The rows that are due, and the longest that one of them has been. */
+  public record Owed(long rows, Duration longest) {}
+
+  public Owed owed(Connection connection) throws SQLException {
+    String sql =
+        "SELECT COUNT(*), %s - MIN(GREATEST(added_at, due_at)) FROM %s WHERE namespace = ? AND due_at <= %s"
+            .formatted(now, name, now);
+    try (PreparedStatement select = connection.prepareStatement(sql)) {
+      select.setString(1, namespace);
+      try (ResultSet results = select.executeQuery()) {
+        results.next();
+        return new Owed(results.getLong(1), Duration.ofMillis(results.getLong(2)));
+      }
     }
   }
 
