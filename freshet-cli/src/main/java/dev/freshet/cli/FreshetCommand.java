@@ -3,6 +3,11 @@ package dev.freshet.cli;
 import dev.freshet.cli.common.CommandFailure;
 import dev.freshet.cli.common.Terminal;
 import dev.freshet.cli.follow.FollowCommand;
+import dev.freshet.cli.ops.CachesCommand;
+import dev.freshet.cli.ops.DoctorCommand;
+import dev.freshet.cli.ops.InspectCommand;
+import dev.freshet.cli.ops.InvalidateCommand;
+import dev.freshet.cli.ops.WatchCommand;
 import dev.freshet.cli.races.RacesCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,7 +20,15 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "freshet",
     description = "Tools for Freshet, the cache that never serves a stale read.",
-    subcommands = {FollowCommand.class, RacesCommand.class},
+    subcommands = {
+      FollowCommand.class,
+      DoctorCommand.class,
+      CachesCommand.class,
+      InspectCommand.class,
+      WatchCommand.class,
+      InvalidateCommand.class,
+      RacesCommand.class
+    },
     synopsisSubcommandLabel = "COMMAND",
     mixinStandardHelpOptions = true,
     versionProvider = FreshetCommand.Version.class,

@@ -51,6 +51,11 @@ public final class RedisOptions {
     return Freshet.builder().store(uri()).namespace(namespace);
   }
 
+  /** A node for one short job, which would rather wait for Redis than go on without it. */
+  public FreshetBuilder patientNode() {
+    return node().timeout(PATIENCE);
+  }
+
   private String uri() {
     return withPassword(uri.strip(), System.getenv("FRESHET_REDIS_PASSWORD"));
   }
