@@ -7,6 +7,7 @@ import dev.freshet.cli.ops.CachesCommand;
 import dev.freshet.cli.ops.DoctorCommand;
 import dev.freshet.cli.ops.InspectCommand;
 import dev.freshet.cli.ops.InvalidateCommand;
+import dev.freshet.cli.ops.QueueCommand;
 import dev.freshet.cli.ops.WatchCommand;
 import dev.freshet.cli.races.RacesCommand;
 import picocli.CommandLine;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       InspectCommand.class,
       WatchCommand.class,
       InvalidateCommand.class,
+      QueueCommand.class,
       RacesCommand.class
     },
     synopsisSubcommandLabel = "COMMAND",

@@ -179,7 +179,7 @@ class EntryCommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"caches", "inspect a 1", "invalidate --tag t", "watch"})
+  @ValueSource(strings = {"caches", "inspect a 1", "invalidate --tag t", "watch", "queue"})
   void aWrongRedisGetsOneLineWithoutThePassword(String command) throws Exception {
     String[] words = command.split(" ");
     Run malformed = new Shell("redis://:s3cret/x@127.0.0.1").run(words);

@@ -8,7 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.freshet.Cache;
 import dev.freshet.CacheBuilder;
 import dev.freshet.Freshet;
+import dev.freshet.FreshetBuilder;
+import dev.freshet.Loader;
 import dev.freshet.Profile;
+import dev.freshet.Writer;
+import dev.freshet.behind.QueueOptions;
 import dev.freshet.monitor.Event;
 import dev.freshet.monitor.Event.StaleEntry;
 import java.time.Duration;
@@ -18,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +72,34 @@ class AuditTest {
     assertThat(alarm.age()).isBetween(ofSeconds(25), ofSeconds(26));
     assertThat(audited.stats().staleFound()).isEqualTo(1);
     assertThat(List.of(audited.get(1L), other.get(1L))).containsOnly(lamp(12));
+  }
+
+  @Test
+  void theManualsSampleReportsToItsListener() throws Exception {
+    List<String> alerts = new CopyOnWriteArrayList<>();
+    Loader<Long, Product, RuntimeException> loader = rows::get;
+    Consumer<FreshetBuilder> options =
+        builder -> {
+          // sample: audit-listener
+          builder.listener(
+              event -> {
+                if (event instanceof Event.StaleEntry stale) {
+                  alerts.add(stale.cache() + " " + stale.key() + " " + stale.fields());
+                }
+              });
+          // end sample
+        };
+    Freshet freshet = nodes.newNode(options);
+    // sample: audit
+    Cache<Long, Product> products =
+        freshet.cache("product", Long.class, Product.class).audit(5).build(loader);
+    // end sample
+    products.get(1L);
+
+    rows.put(1L, lamp(12));
+    nodes.advance(LONG_ENOUGH);
+
+    assertThat(alerts).containsExactly("product 1 [price]");
   }
 
   @Test
@@ -187,6 +220,33 @@ class AuditTest {
 
     assertThat(inner.stats().refreshes()).isEqualTo(1);
     assertThat(alarms()).isEmpty();
+  }
+
+  @Test
+  void staysQuietAboutAWriteThatIsStillQueued() throws Exception {
+    Writer<Long, Product> writer =
+        new Writer<>() {
+          @Override
+          public void put(Long id, Product product) {
+            rows.put(id, product);
+          }
+
+          @Override
+          public void remove(Long id) {
+            rows.remove(id);
+          }
+        };
+    var slowly = new QueueOptions().maxDelay(ofSeconds(30)).acceptLoss();
+    Cache<Long, Product> cache =
+        products(nodes.embedded()).writeBehind(writer, slowly).audit(5).build(rows::get);
+    cache.put(1L, lamp(12));
+    cache.get(1L);
+
+    nodes.advance(LONG_ENOUGH);
+
+    assertThat(rows).containsEntry(1L, lamp(10));
+    assertThat(cache.stats().audits()).isPositive();
+    assertThat(cache.stats().staleFound()).isZero();
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.freshet.cli.common.Terminal;
 import dev.freshet.internal.node.LogFollower;
 import dev.freshet.redis.RedisConsole;
 import dev.freshet.spi.Log;
+import dev.freshet.spi.Queues;
 import dev.freshet.spi.Store;
 import dev.freshet.spi.StoreException;
 import java.time.Duration;
@@ -56,6 +57,7 @@ final class RedisChecks {
       Log.Tail log = Scratch.rehearse(store);
       findings.add(Finding.ok("permissions", "this user can take the steps of a read and a write"));
       findings.add(roundTrip(medianRoundTrip(), log));
+      checkPersistence();
     } catch (StoreException e) {
       if (e.kind() != StoreException.Kind.MISCONFIGURED) {
         throw e;
@@ -131,5 +133,22 @@ final class RedisChecks {
             ? "If the application is as far from Redis, raise syncWindow to %d ms, then delete the key NAMESPACE:!log."
                 .formatted(needed.toMillis() + 1)
             : "If the application is as far from Redis, move them closer, or use maxStaleness.");
+  }
+
+  private void checkPersistence() {
+    String check = "persistence";
+    Queues queues = (Queues) store;
+    List<String> names = queues.queueNames();
+    if (names.isEmpty()) {
+      findings.add(Finding.ok(check, "not needed, since there are no write-behind queues"));
+    }
+    for (String name : names) {
+      List<String> risks = queues.queue(name, Queues.Confirmation.NONE).risks();
+      findings.add(
+          risks.isEmpty()
+              ? Finding.ok(check, "queue '" + name + "' is logged to disk, and cannot be evicted")
+              : Finding.failure(
+                  check, "queue '" + name + "' could lose writes", String.join(" ", risks)));
+    }
   }
 }
