@@ -33,6 +33,9 @@ public final class Link {
     CLOSED
   }
 
+  /** One failover can cost a step both its connection and, on the next try, its epoch. */
+  private static final int MAX_ATTEMPTS = 3;
+
   private static final int MAX_SUSPECTS = 100;
 
   private final Store store;
@@ -78,14 +81,14 @@ public final class Link {
 
   /**
    * Runs a step, or fails at once while the breaker is open. A step that fails in passing is run
-   * once more, so one that must not be sent twice has to draw its token inside the function.
+   * again, so one that must not be sent twice has to draw its token inside the function.
    */
   public <T> T call(List<Key> keys, Function<Store, T> step) {
     if (!isReachable()) {
       throw new StoreException(Kind.UNAVAILABLE, "The store is unreachable.", null);
     }
     try {
-      T result = withOneRetry(step);
+      T result = withRetries(step);
       noticeEpoch();
       return result;
     } catch (RuntimeException e) {
@@ -115,14 +118,15 @@ public final class Link {
     }
   }
 
-  private <T> T withOneRetry(Function<Store, T> step) {
-    try {
-      return step.apply(store);
-    } catch (StoreException e) {
-      if (e.kind() != Kind.TRANSIENT) {
-        throw e;
+  private <T> T withRetries(Function<Store, T> step) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return step.apply(store);
+      } catch (StoreException e) {
+        if (e.kind() != Kind.TRANSIENT || attempt == MAX_ATTEMPTS) {
+          throw e;
+        }
       }
-      return step.apply(store);
     }
   }
 
