@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Configures a node. Every option has a default. Not thread-safe. */
 public final class FreshetBuilder {
+  private static final String DEFAULT_NAMESPACE = "freshet";
   private static final Pattern NAMESPACE = Pattern.compile("[A-Za-z0-9._-]{1,64}");
 
   private final List<Consumer<? super Event>> listeners = new ArrayList<>();
@@ -33,7 +34,7 @@ public final class FreshetBuilder {
   private Duration syncWindow = Duration.ofMillis(4);
   private long embeddedBytes = Runtime.getRuntime().maxMemory() / 8;
 
-  String namespace = "freshet";
+  String namespace = DEFAULT_NAMESPACE;
   @Nullable Executor executor;
   boolean refuseDegradedWrites;
   int outageLoads = 32;
@@ -51,7 +52,7 @@ public final class FreshetBuilder {
     return this;
   }
 
-  /** A store that is already configured for this node's namespace. The node will close it. */
+  /** A store that is already configured. The node takes its namespace, and will close it. */
   public FreshetBuilder store(Store store) {
     this.store = Arguments.present(store, "store");
     return this;
@@ -175,6 +176,15 @@ public final class FreshetBuilder {
 
   private Store openStore(Environment chosen) {
     if (store != null) {
+      // Outbox rows are filed under the namespace. Under another, they would reach the wrong store.
+      String its = store.namespace().orElse(namespace);
+      if (!its.equals(namespace) && !namespace.equals(DEFAULT_NAMESPACE)) {
+        store.close();
+        throw new IllegalArgumentException(
+            "The store was opened for namespace '%s', not '%s'. Set it on the store alone."
+                .formatted(its, namespace));
+      }
+      namespace = its;
       return store;
     }
     return uri.matches("(?i)embedded(:(//)?)?")

@@ -89,10 +89,10 @@ abstract class Rig {
 
   Object step(Method method, Object[] args) throws ReflectiveOperationException {
     String name = method.getName();
-    if (args == null) {
-      return name.equals("isShared") ? true : name.equals("close") ? null : (Object) 0L;
+    if (args == null && (name.equals("isShared") || name.equals("close"))) {
+      return true;
     }
-    if (!name.equals("copyFor")) {
+    if (args != null && !name.equals("copyFor")) {
       steps.add(name);
       if (storeIsDown) {
         throw new StoreException(StoreException.Kind.UNAVAILABLE, "down", null);

@@ -2,6 +2,7 @@ package dev.freshet.spi;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The shared tier of one namespace: a few atomic steps on entries and on the log. A store holds no
@@ -132,6 +133,11 @@ public interface Store extends AutoCloseable {
   /** How many changes of epoch this client has noticed. Does no I/O. */
   default long epochChanges() {
     return 0;
+  }
+
+  /** The namespace that it was opened for, if it has any. */
+  default Optional<String> namespace() {
+    return Optional.empty();
   }
 
   /** Whether other nodes may use this store. If not, a writer has nobody to wait for. */

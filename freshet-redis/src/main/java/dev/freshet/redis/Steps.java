@@ -15,6 +15,7 @@ import dev.freshet.spi.WriteQueue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -181,6 +182,11 @@ final class Steps implements Store, Queues {
     return topology.isSharded()
         ? WideTags.copyFor(wideTag, JedisClusterCRC16.getSlot(name(entry)))
         : wideTag;
+  }
+
+  @Override
+  public Optional<String> namespace() {
+    return Optional.of(prefix.substring(0, prefix.length() - 1));
   }
 
   @Override
