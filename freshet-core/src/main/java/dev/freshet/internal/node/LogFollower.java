@@ -31,6 +31,9 @@ public final class LogFollower {
   /** A log's identity, or a claim's token, and a time by which it is known to have been there. */
   private record Sighting(long identity, long since) {}
 
+  /** A sync, and the position that it led to. */
+  private record Step(long sentAt, long position) {}
+
   private final Link link;
   private final Clock clock;
   private final Environment environment;
@@ -52,6 +55,8 @@ public final class LogFollower {
   private volatile Sighting sighting = new Sighting(Log.NONE, 0);
   private volatile Sighting claim = new Sighting(Log.NONE, 0);
   private volatile boolean claimWanted = true;
+  private volatile Step previous = new Step(Clock.LONG_AGO, 0);
+  private volatile long lastLocalTouch;
 
   LogFollower(
       Link link,
@@ -76,6 +81,18 @@ public final class LogFollower {
   /** Whether a write has opened or repaired the key, and so dropped what was stored before. */
   public boolean touchedSince(long hash, long position) {
     return touches.touchedSince(hash, position);
+  }
+
+  /**
+   * Like {@link #touchedSince}, but leaves out the latest sync while the one before it would still
+   * do: the writers that only the latest has seen cannot have returned. Serving the old value for
+   * that moment spares the database a load for each read that would have met their marks.
+   */
+  public boolean overdueSince(long hash, long position, long readStart) {
+    Step earlier = previous;
+    boolean stillGood =
+        readStart - earlier.sentAt() < window && lastLocalTouch <= earlier.position();
+    return touches.touchedBetween(hash, position, stillGood ? earlier.position() : Long.MAX_VALUE);
   }
 
   /** Whether any part of a write to the key came after the position, and so perhaps its commit. */
@@ -138,7 +155,11 @@ public final class LogFollower {
 
   /** Makes this node's own reads notice a write without waiting for a sync. */
   public void touchLocally(List<Key> keys) {
-    touches.touch(keys.stream().mapToLong(Key::hash).toArray());
+    long[] hashes = keys.stream().mapToLong(Key::hash).toArray();
+    synchronized (touches) {
+      touches.touch(hashes);
+      lastLocalTouch = touches.position();
+    }
   }
 
   /**
@@ -221,6 +242,8 @@ public final class LogFollower {
       claimWanted = false;
       claim = new Sighting(page.tail().soleReader(), clock.now());
     }
+    boolean continues = shared && page.complete();
+    previous = new Step(continues ? syncedAt : Clock.LONG_AGO, touches.position());
     if (page.complete()) {
       touches.touch(page.hashes());
     } else {

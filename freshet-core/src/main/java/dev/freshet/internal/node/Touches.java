@@ -36,6 +36,10 @@ final class Touches {
   }
 
   boolean touchedSince(long hash, long since) {
+    return touchedBetween(hash, since, Long.MAX_VALUE);
+  }
+
+  boolean touchedBetween(long hash, long since, long upTo) {
     if (since < floor) {
       return true;
     }
@@ -46,7 +50,7 @@ final class Touches {
       long found = current.hashes.get(slot);
       long previous = current.previous.get(slot);
       boolean overwritten = claimed - at >= current.size;
-      if (found == hash || overwritten) {
+      if ((found == hash && at <= upTo) || overwritten) {
         return true;
       }
       at = previous;

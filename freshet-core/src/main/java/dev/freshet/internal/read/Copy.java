@@ -79,4 +79,15 @@ final class Copy<V> {
     checkedAt = position;
     return true;
   }
+
+  /** Whether no write that may have returned has reached it. Not enough for a loader's input. */
+  boolean isStillLegal(LogFollower log, long readStart) {
+    long since = checkedAt;
+    for (long hash : hashes) {
+      if (log.overdueSince(hash, since, readStart)) {
+        return false;
+      }
+    }
+    return true;
+  }
 }

@@ -66,7 +66,7 @@ public final class Reader<K, V> {
     if (now >= copy.expiresAt
         || !link.isTrusted(now)
         || !log.isFresh(now, cache.staleness)
-        || !copy.isUntouched(log)
+        || !(copy.isUntouched(log) || copy.isStillLegal(log, now))
         || !cache.reads.thread().takesPlainHits()) {
       return MISS;
     }
