@@ -31,14 +31,11 @@ final class FileJournal implements Journal {
     }
     Path file = directory.toAbsolutePath().resolve(FILE_NAME);
     try {
-      // An ordinary channel would be closed for everybody by one caller's interrupt. With no buffer
-      // size, MVStore never commits half a step of its own accord.
-      store =
-          new MVStore.Builder()
-              .fileName("async:" + file)
-              .autoCommitDisabled()
-              .autoCommitBufferSize(0)
-              .open();
+      // Where space is reused, an ordinary opening after a crash can miss the last commits.
+      // Recovery
+      // mode scans the whole file, but would also pass over damaged pages, so it is not kept on.
+      options(file).recoveryMode().open().close();
+      store = options(file).open();
     } catch (MVStoreException e) {
       String fix =
           e.getErrorCode() == DataUtils.ERROR_FILE_LOCKED
@@ -48,6 +45,17 @@ final class FileJournal implements Journal {
     }
     // Old chunks are kept in case the disk lacks their successors, but here each commit is forced.
     store.setRetentionTime(0);
+  }
+
+  /**
+   * An ordinary channel would be closed for everybody by one caller's interrupt. With no buffer
+   * size, MVStore never commits half a step of its own accord.
+   */
+  private static MVStore.Builder options(Path file) {
+    return new MVStore.Builder()
+        .fileName("async:" + file)
+        .autoCommitDisabled()
+        .autoCommitBufferSize(0);
   }
 
   @Override
