@@ -150,7 +150,8 @@ abstract class FollowerContract extends Rig {
     reads.add(readerOfNote("record", Seat.class, new Seat(7, "A")));
     mappings.add(Mapping.from("ticket", "id", "label").toKey("list"));
     reads.add(readerOfNote("list", List.class, List.of(7L, "42")));
-    reads.add(readerOfNote("list", Object.class, new Object[] {7, "42"}));
+    mappings.add(Mapping.from("ticket", "id", "label").toKey("array"));
+    reads.add(readerOfNote("array", Object.class, new Object[] {7, "42"}));
     // sample: cdc-function
     Mapping seats =
         Mapping.from("ticket", "id", "label")
