@@ -11,8 +11,11 @@ import java.util.List;
 final class Courier {
   private final Node node;
 
-  Courier(Node node) {
+  private final RecentWrites recent;
+
+  Courier(Node node, RecentWrites recent) {
     this.node = node;
+    this.recent = recent;
   }
 
   /** Close with Repair, then the wait. */
@@ -21,6 +24,7 @@ final class Courier {
       return;
     }
     List<Key> keys = List.copyOf(new LinkedHashSet<>(owed));
+    recent.add(keys);
     Store.Closed closed =
         node.link().call(keys, store -> store.close(keys, node.environment().token()));
     awaitNoticed(node.log().noticedEverywhereAt(keys, closed.log()));

@@ -37,10 +37,10 @@ public final class Invalidator implements Link.Observer {
   public Invalidator(Node node, boolean refusesDegraded) {
     this.node = node;
     this.refusesDegraded = refusesDegraded;
-    this.courier = new Courier(node);
+    this.recent = new RecentWrites(node.clock());
+    this.courier = new Courier(node, recent);
     this.recovery = new Recovery(node, courier, relays);
     this.reminders = new Reminders(node, courier, recovery);
-    this.recent = new RecentWrites(node.clock());
   }
 
   /** A write around a commit that this node cannot see into. */
@@ -55,7 +55,7 @@ public final class Invalidator implements Link.Observer {
 
   /** Delivers the keys of a past commit now, or throws. Nothing becomes owed. */
   public void deliver(Collection<Key> keys) {
-    recent.add(List.copyOf(keys));
+
     courier.deliver(keys);
   }
 
@@ -83,7 +83,7 @@ public final class Invalidator implements Link.Observer {
 
   @Override
   public void newEpoch() {
-    List<Key> keys = recent.keys();
+    List<Key> keys = recent.take();
     if (!keys.isEmpty()) {
       reminders.add(Duration.ZERO, keys);
     }

@@ -8,8 +8,8 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * This node's latest writes, to be delivered again on a new epoch. They may have gone to a primary
- * that other nodes had already left.
+ * This node's latest writes and deliveries, to be delivered again on a new epoch. They may have
+ * gone to a primary that other nodes had already left.
  */
 final class RecentWrites {
   private static final int MAX_KEYS = 10_000;
@@ -36,10 +36,14 @@ final class RecentWrites {
     }
   }
 
-  List<Key> keys() {
+  /** Forgets them too: delivering them adds them again. */
+  List<Key> take() {
     long oldest = clock.now() - MAX_AGE;
     synchronized (this) {
-      return writes.stream().filter(write -> write.at() >= oldest).map(Written::key).toList();
+      List<Key> keys =
+          writes.stream().filter(write -> write.at() >= oldest).map(Written::key).toList();
+      writes.clear();
+      return keys;
     }
   }
 }

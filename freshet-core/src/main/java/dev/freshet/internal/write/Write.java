@@ -46,8 +46,6 @@ public final class Write implements Session.Commit {
   /** The batch of outbox rows that stand for these keys, if any. */
   private long batch = Store.NO_TOKEN;
 
-  private boolean remindersInOutbox;
-
   Write(Invalidator owner, Targets targets, @Nullable OutboxPort outbox) {
     this.owner = owner;
     this.node = owner.node;
@@ -103,7 +101,7 @@ public final class Write implements Session.Commit {
       for (Map.Entry<Duration, List<Key>> later : targets.by(WriteRule::againAfter).entrySet()) {
         outbox.via.add(node.environment().token(), later.getValue(), later.getKey());
       }
-      remindersInOutbox = true;
+
     } catch (SQLException | RuntimeException e) {
       finish(Session.Outcome.ROLLED_BACK);
       throw new WriteRefusedException(
@@ -123,9 +121,8 @@ public final class Write implements Session.Commit {
     }
     owner.writes.increment();
     owner.recent.add(keys);
-    if (!remindersInOutbox) {
-      targets.by(WriteRule::againAfter).forEach(owner.reminders::add);
-    }
+    // Beside any outbox rows, whose delay began before the commit.
+    targets.by(WriteRule::againAfter).forEach(owner.reminders::add);
     try {
       if (outcome == Session.Outcome.COMMITTED) {
         close();

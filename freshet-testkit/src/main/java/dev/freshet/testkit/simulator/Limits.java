@@ -182,10 +182,8 @@ final class Limits {
   private @Nullable Limit ofTwoPrimaries() {
     for (Split split : history.splits) {
       if (anyWentAstray(split) && !wasDelivered(change.committed.time())) {
-        // A node that lives delivers its own writes again, but not those that it carried for
-        // others.
-        boolean comesBack =
-            split.node() == change.writer && change.writer.isAlive() && !change.late;
+        // A node that lives delivers again whatever it sent there.
+        boolean comesBack = split.node().isAlive() && !change.late;
         return comesBack ? Limit.TWO_PRIMARIES : Limit.LOST_ON_OLD_PRIMARY;
       }
       if (split.node() == read.reader()
