@@ -52,6 +52,11 @@ final class BehindStrategy<K, V> extends Strategy<K, V> {
   }
 
   @Override
+  boolean hasQueue() {
+    return true;
+  }
+
+  @Override
   Backlog<K> backlog() {
     return behind.backlog();
   }

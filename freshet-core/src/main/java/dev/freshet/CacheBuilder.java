@@ -342,6 +342,9 @@ public final class CacheBuilder<K, V> {
     }
     Strategy.Parts<K, V> parts = define(anyLoader);
     Strategy<K, V> strategy = writing == null ? new Strategy<>(parts) : writing.start(parts);
+    if (strategy.hasQueue()) {
+      freshet.caches.addBacklog(name, strategy.backlog());
+    }
     if (anyLoader != null && parts.isNew() && parts.settings().caches()) {
       Source<K, V> source = strategy.source(anyLoader);
       if (reload != null) {

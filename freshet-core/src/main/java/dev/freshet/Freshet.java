@@ -115,7 +115,9 @@ public final class Freshet implements AutoCloseable {
     Arguments.present(table, "The counter's table");
     QueueOptions.Values chosen = Arguments.present(options, "options").values();
     var totals = cache(name, keyType, CounterTable.Total.class).define(null);
-    return new QueuedCounter<>(lines, totals.subject(), chosen, table);
+    Counter<K> counter = new QueuedCounter<>(lines, totals.subject(), chosen, table);
+    caches.addBacklog(name, counter.backlog());
+    return counter;
   }
 
   /**

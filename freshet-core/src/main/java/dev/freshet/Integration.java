@@ -1,5 +1,6 @@
 package dev.freshet;
 
+import dev.freshet.behind.Backlog;
 import dev.freshet.internal.read.Reader;
 import dev.freshet.internal.transaction.Standby;
 import dev.freshet.internal.transaction.View;
@@ -41,6 +42,11 @@ public final class Integration {
     freshet.caches.observe(observer);
   }
 
+  /** Like {@link #observeCaches}, for the queues of write-behind caches and counters. */
+  public void observeBacklogs(BiConsumer<String, Backlog<?>> observer) {
+    freshet.caches.observeBacklogs(observer);
+  }
+
   /** The reads that {@link Cache} does not offer. */
   public static <K, V> Reader<K, V> reader(Cache<K, V> cache) {
     return ((DefaultCache<K, V>) cache).reader;
@@ -49,6 +55,11 @@ public final class Integration {
   /** Whether the thread is outside all transactions, writes and loaders. */
   public boolean canChangeThread() {
     return freshet.reads.canChangeThread();
+  }
+
+  /** Whether the thread is in a transaction on a wrapped DataSource. */
+  public boolean isInWatchedTransaction() {
+    return freshet.transactions.caller().isWatched();
   }
 
   /** Whether what the thread reads now becomes part of another cached value. */

@@ -1,5 +1,6 @@
 package dev.freshet;
 
+import dev.freshet.behind.Backlog;
 import dev.freshet.internal.node.Node;
 import dev.freshet.internal.read.Reader;
 import dev.freshet.internal.read.Settings;
@@ -9,6 +10,7 @@ import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -55,6 +57,9 @@ final class Registry {
   private final Map<String, List<Defined>> caches = new ConcurrentHashMap<>();
   private final List<BiConsumer<String, Supplier<CacheStats>>> observers = new ArrayList<>();
 
+  private final Map<String, Backlog<?>> backlogs = new HashMap<>();
+  private final List<BiConsumer<String, Backlog<?>>> backlogObservers = new ArrayList<>();
+
   Registry(Node node) {
     this.node = node;
     node.environment().schedule(this::sweep, SWEEP_PERIOD);
@@ -98,6 +103,17 @@ final class Registry {
   synchronized void observe(BiConsumer<String, Supplier<CacheStats>> observer) {
     observers.add(observer);
     caches.forEach((name, namesakes) -> observer.accept(name, () -> stats(namesakes)));
+  }
+
+  synchronized void addBacklog(String name, Backlog<?> backlog) {
+    if (backlogs.putIfAbsent(name, backlog) == null) {
+      backlogObservers.forEach(observer -> observer.accept(name, backlog));
+    }
+  }
+
+  synchronized void observeBacklogs(BiConsumer<String, Backlog<?>> observer) {
+    backlogObservers.add(observer);
+    backlogs.forEach(observer);
   }
 
   SortedMap<String, CacheStats> stats() {

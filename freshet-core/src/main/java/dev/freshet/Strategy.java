@@ -61,6 +61,10 @@ class Strategy<K, V> {
 
   void flush() {}
 
+  boolean hasQueue() {
+    return false;
+  }
+
   Backlog<K> backlog() {
     throw new IllegalStateException(
         "Cache '" + parts.settings().name() + "' has no queue. Build it with writeBehind.");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.Freshet;
 import dev.freshet.Integration;
+import dev.freshet.behind.Backlog;
 import dev.freshet.monitor.CacheStats;
 import dev.freshet.monitor.NodeStats;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -33,12 +34,25 @@ public final class FreshetMetrics implements MeterBinder {
   @Override
   public void bindTo(MeterRegistry registry) {
     bindNode(new Meters<>(registry, Tags.empty(), freshet, freshet::stats));
-    new Integration(freshet)
-        .observeCaches(
-            (name, stats) ->
-                bindCache(
-                    new Meters<>(
-                        registry, cacheTags.apply(name).and("cache", name), freshet, stats)));
+    var hooks = new Integration(freshet);
+    hooks.observeCaches(
+        (name, stats) -> bindCache(new Meters<>(registry, tags(name), freshet, stats)));
+    hooks.observeBacklogs(
+        (name, backlog) ->
+            bindBacklog(new Meters<>(registry, tags(name), freshet, backlog::stats)));
+  }
+
+  private Tags tags(String cache) {
+    return cacheTags.apply(cache).and("cache", cache);
+  }
+
+  /** These ask the store, and are NaN while it is unreachable. */
+  private static void bindBacklog(Meters<Backlog.Stats> queue) {
+    queue.time(
+        "freshet.behind.lag", "How long the oldest queued write has waited", Backlog.Stats::oldest);
+    queue.gauge(
+        "freshet.behind.queued", "Keys in line for the database", s -> s.waiting() + s.retrying());
+    queue.gauge("freshet.behind.dead", "Dead letters", Backlog.Stats::dead);
   }
 
   private static void bindNode(Meters<NodeStats> node) {

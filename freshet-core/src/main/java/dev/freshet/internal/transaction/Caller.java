@@ -69,6 +69,11 @@ public final class Caller {
     return write;
   }
 
+  /** Whether the thread is in a transaction on a connection that is watched. */
+  public boolean isWatched() {
+    return sessions.stream().anyMatch(session -> !session.standsBy);
+  }
+
   boolean hasStandby() {
     return sessions.stream().anyMatch(session -> session.standsBy);
   }
