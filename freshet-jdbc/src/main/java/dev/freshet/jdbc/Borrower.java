@@ -88,7 +88,10 @@ final class Borrower {
     }
   }
 
-  private @Nullable Connection callersTransaction() {
-    return source instanceof FreshetDataSource wrapped ? wrapped.watcher.shareTransaction() : null;
+  private @Nullable Connection callersTransaction() throws SQLException {
+    // Not instanceof: a framework may hand out the wrapper behind a proxy.
+    return source.isWrapperFor(FreshetDataSource.class) && !(source instanceof ReplicaDataSource)
+        ? source.unwrap(FreshetDataSource.class).watcher.shareTransaction()
+        : null;
   }
 }

@@ -102,6 +102,11 @@ public final class FreshetAutoConfiguration {
   }
 
   @Bean
+  static ShutdownOrder freshetShutdownOrder(ConfigurableListableBeanFactory beans) {
+    return new ShutdownOrder(beans);
+  }
+
+  @Bean
   static DataSourceWrapper freshetDataSourceWrapper(BeanFactory beans) {
     return new DataSourceWrapper(beans);
   }

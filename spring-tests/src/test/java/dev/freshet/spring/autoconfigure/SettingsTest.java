@@ -1,5 +1,12 @@
 package dev.freshet.spring.autoconfigure;
 
+import javax.sql.DataSource;
+import org.springframework.transaction.support.TransactionTemplate;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.freshet.jdbc.CounterColumn;
+import dev.freshet.behind.QueueOptions;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import dev.freshet.spring.autoconfigure.FreshetProperties;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -73,6 +80,17 @@ class SettingsTest {
       router.setTargetDataSources(
           Map.of("a", new DriverManagerDataSource("jdbc:h2:mem:a;DB_CLOSE_DELAY=-1")));
       return router;
+    }
+  }
+
+  static class Pooled {
+    static final String URL = "jdbc:h2:mem:pooled;DB_CLOSE_DELAY=-1";
+
+    @Bean
+    HikariDataSource pool() {
+      var pool = new HikariDataSource();
+      pool.setJdbcUrl(URL);
+      return pool;
     }
   }
 
@@ -219,6 +237,26 @@ class SettingsTest {
               new JdbcTemplate(router)
                   .queryForObject("select count(*) from freshet_outbox", Integer.class))
           .isZero();
+    }
+  }
+
+  @Test
+  void queuedWritesReachTheDatabaseBeforeItsPoolCloses() {
+    var outside = new JdbcTemplate(new DriverManagerDataSource(Pooled.URL));
+    outside.execute("create table likes (id bigint primary key, total bigint)");
+    try (var app = Apps.start(List.of(Apps.Bare.class, Pooled.class), "freshet.store=embedded:")) {
+      CounterColumn<Long> column = CounterColumn.of(app.getBean(DataSource.class), "likes", "id", "total");
+      app.getBean(Freshet.class).counter("likes", Long.class, column, new QueueOptions().acceptLoss()).add(1L, 3);
+    }
+    assertThat(outside.queryForList("select total from likes", Long.class)).containsExactly(3L);
+  }
+
+  @Test
+  void loadInATransactionThatIsNotWatchedIsNotStored() {
+    try (var app = Apps.start(List.of(Apps.Bare.class, Pooled.class, Service.class), "freshet.jdbc.exclude=pool")) {
+      new TransactionTemplate(new DataSourceTransactionManager(app.getBean(DataSource.class)))
+          .executeWithoutResult(status -> app.getBean(Service.class).find("a"));
+      assertThat(app.getBean(CacheManager.class).getCache("item").get("a")).isNull();
     }
   }
 

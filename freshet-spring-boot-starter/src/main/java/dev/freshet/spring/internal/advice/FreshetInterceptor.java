@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.spring.internal.cache.Entries;
 import dev.freshet.spring.internal.cache.FreshetCacheManager;
+import dev.freshet.spring.internal.cache.NamedCache;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Collection;
@@ -23,6 +24,7 @@ import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationInvocationContext;
 import org.springframework.cache.interceptor.CacheResolver;
+import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.cache.interceptor.SimpleCacheResolver;
 import org.springframework.cache.interceptor.SimpleKeyGenerator;
 import org.springframework.cache.support.NoOpCacheManager;
@@ -162,9 +164,18 @@ final class FreshetInterceptor extends CacheInterceptor {
   @Override
   protected Collection<? extends Cache> getCaches(
       CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
-    return Step.isAboutTags(context.getOperation())
-        ? List.of()
-        : super.getCaches(context, resolver);
+    if (Step.isAboutTags(context.getOperation())) {
+      return List.of();
+    }
+    Collection<? extends Cache> caches = super.getCaches(context, resolver);
+    for (Cache cache : caches) {
+      // Where the method is left to Spring, its fills come as puts and must not be taken on trust.
+      if (context.getOperation() instanceof CacheableOperation
+          && cache instanceof NamedCache named) {
+        named.entries().noteLoader();
+      }
+    }
+    return caches;
   }
 
   private final class Evaluation extends CacheOperationContext implements Expressions {

@@ -6,6 +6,7 @@ import dev.freshet.internal.read.Reader;
 import dev.freshet.internal.transaction.View;
 import dev.freshet.internal.transaction.Witness;
 import dev.freshet.internal.value.ValueFormat;
+import dev.freshet.spring.internal.persistence.SpringTransactions;
 import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.List;
@@ -133,6 +134,12 @@ public final class TypedCache {
       platform.freshet().doNotCache();
     }
     T value = platform.observe("freshet.load", entries.name, method);
+    if (SpringTransactions.isActive() && !platform.hooks().isInWatchedTransaction()) {
+      entries.warnOnce(
+          "a value was loaded in a transaction that is not on a wrapped DataSource, so it may be"
+              + " uncommitted or old. Call the method outside the transaction to have it cached.");
+      platform.freshet().doNotCache();
+    }
     if (platform.hooks().loadHasDependencies()) {
       entries.noteDependencies();
     }
