@@ -30,6 +30,13 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>org.springframework</groupId>
+        <artifactId>spring-framework-bom</artifactId>
+        <version>7.1.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -41,6 +48,15 @@
     <dependency>
       <groupId>dev.freshet</groupId>
       <artifactId>freshet-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>freshet-spring-boot-starter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>4.2.0</version>
     </dependency>
     <dependency>
       <groupId>dev.freshet</groupId>
@@ -87,6 +103,11 @@
     <dependency>
       <groupId>com.alicp.jetcache</groupId>
       <artifactId>jetcache-redis-lettuce</artifactId>
+      <version>${jetcache.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.alicp.jetcache</groupId>
+      <artifactId>jetcache-anno</artifactId>
       <version>${jetcache.version}</version>
     </dependency>
     <dependency>

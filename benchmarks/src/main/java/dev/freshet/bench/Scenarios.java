@@ -1,5 +1,9 @@
 package dev.freshet.bench;
 
+import static dev.freshet.bench.contender.Contender.CACHEABLE_CAFFEINE;
+import static dev.freshet.bench.contender.Contender.CACHEABLE_FRESHET;
+import static dev.freshet.bench.contender.Contender.CACHEABLE_REDIS;
+import static dev.freshet.bench.contender.Contender.CACHED_JETCACHE;
 import static dev.freshet.bench.contender.Contender.CAFFEINE;
 import static dev.freshet.bench.contender.Contender.DIRECT;
 import static dev.freshet.bench.contender.Contender.FRESHET;
@@ -33,6 +37,14 @@ final class Scenarios implements Iterable<String> {
               1.5,
               List.of(FRESHET, FRESHET_TAGGED, CAFFEINE),
               List.of(JETCACHE_JEDIS, REDISSON)),
+          new Scenario(
+              "cacheable",
+              "Hits through an annotated method",
+              new Hits(),
+              Workload.reading(10_000).withNearSize(20_000).withZipf(0.99).withThreads(2),
+              1.5,
+              List.of(CACHEABLE_FRESHET, CACHEABLE_CAFFEINE),
+              List.of(CACHED_JETCACHE, CACHEABLE_REDIS)),
           new Scenario(
               "redis-1",
               "Hits in Redis, one thread",

@@ -16,7 +16,11 @@ public enum Contender {
   FRESHET_BEHIND,
   FRESHET_BEHIND_STALE,
   REDISSON_BEHIND,
-  DIRECT;
+  DIRECT,
+  CACHEABLE_FRESHET,
+  CACHEABLE_CAFFEINE,
+  CACHEABLE_REDIS,
+  CACHED_JETCACHE;
 
   public Node open(Setup setup) {
     return switch (this) {
@@ -33,6 +37,10 @@ public enum Contender {
           PutNode.freshet(setup, cache -> cache.maxStaleness(Duration.ofSeconds(1)));
       case REDISSON_BEHIND -> PutNode.redisson(setup);
       case DIRECT -> PutNode.direct(setup);
+      case CACHEABLE_FRESHET -> AnnotatedNode.onFreshet(setup);
+      case CACHEABLE_CAFFEINE -> AnnotatedNode.onCaffeine(setup);
+      case CACHEABLE_REDIS -> AnnotatedNode.onRedis(setup);
+      case CACHED_JETCACHE -> AnnotatedNode.onJetCache(setup);
     };
   }
 

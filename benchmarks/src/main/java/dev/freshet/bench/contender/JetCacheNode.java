@@ -48,9 +48,7 @@ final class JetCacheNode extends CacheAsideNode {
   private JetCacheNode(Setup setup, ExternalCacheBuilder<?> remote, Runnable closeClient) {
     super(setup);
     this.closeClient = closeClient;
-    remote.setBroadcastChannel("invalidations");
-    remote.setValueEncoder(new Kryo5ValueEncoder(false));
-    remote.setValueDecoder(new Kryo5ValueDecoder(false));
+    configure(remote);
     CacheBuilder near = CaffeineCacheBuilder.createCaffeineCacheBuilder();
     CacheBuilderTemplate template =
         new CacheBuilderTemplate(
@@ -67,6 +65,12 @@ final class JetCacheNode extends CacheAsideNode {
                 .expire(Setup.TTL)
                 .syncLocal(true)
                 .build());
+  }
+
+  static void configure(ExternalCacheBuilder<?> remote) {
+    remote.setBroadcastChannel("invalidations");
+    remote.setValueEncoder(new Kryo5ValueEncoder(false));
+    remote.setValueDecoder(new Kryo5ValueDecoder(false));
   }
 
   @Override

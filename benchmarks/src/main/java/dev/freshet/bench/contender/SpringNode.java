@@ -17,17 +17,24 @@ final class SpringNode extends CacheAsideNode {
 
   SpringNode(Setup setup) {
     super(setup);
-    connections =
+    connections = connect(setup);
+    cache = Objects.requireNonNull(manager(connections).getCache(Setup.CACHE_NAME));
+  }
+
+  static LettuceConnectionFactory connect(Setup setup) {
+    var connections =
         new LettuceConnectionFactory(
             LettuceConnectionFactory.createRedisConfiguration(setup.redisUri()));
     connections.start();
+    return connections;
+  }
+
+  static RedisCacheManager manager(LettuceConnectionFactory connections) {
     RedisCacheConfiguration configuration =
         RedisCacheConfiguration.defaultCacheConfig()
             .entryTtl(Setup.TTL)
             .serializeValuesWith(SerializationPair.fromSerializer(new JsonSerializer()));
-    RedisCacheManager manager =
-        RedisCacheManager.builder(connections).cacheDefaults(configuration).build();
-    cache = Objects.requireNonNull(manager.getCache(Setup.CACHE_NAME));
+    return RedisCacheManager.builder(connections).cacheDefaults(configuration).build();
   }
 
   @Override

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ContenderTest {
   /** A contender that was set up wrongly would look slower, or more stale, than it is. */
   @ParameterizedTest
-  @EnumSource(names = "CAFFEINE|DIRECT|.*_BEHIND.*", mode = EnumSource.Mode.MATCH_NONE)
+  @EnumSource(names = ".*CAFFEINE|DIRECT|.*_BEHIND.*", mode = EnumSource.Mode.MATCH_NONE)
   void nodesShareEntriesAndHearOfEachOthersWrites(Contender contender) {
     Database database = new MemoryDatabase(10);
     try (RedisServer redis = RedisServer.start();
