@@ -16,6 +16,7 @@
 
   <modules>
     <module>demo</module>
+    <module>shop</module>
   </modules>
 
   <properties>
