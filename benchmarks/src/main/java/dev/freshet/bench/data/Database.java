@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.LongAdder;
 /** The source of truth behind a cache, with ids from 0. Thread-safe. */
 public abstract class Database implements AutoCloseable {
   private final LongAdder loads = new LongAdder();
+  private final LongAdder rowsPut = new LongAdder();
 
   public final Row load(long id) {
     loads.increment();
@@ -21,7 +22,17 @@ public abstract class Database implements AutoCloseable {
   public abstract long update(long id);
 
   /** Replaces rows, in one transaction. */
-  public abstract void putAll(Collection<Row> rows);
+  public final void putAll(Collection<Row> rows) {
+    replace(rows);
+    rowsPut.add(rows.size());
+  }
+
+  /** Returns the number of rows given to {@link #putAll} so far. */
+  public final long rowsPut() {
+    return rowsPut.sum();
+  }
+
+  abstract void replace(Collection<Row> rows);
 
   abstract Row select(long id);
 

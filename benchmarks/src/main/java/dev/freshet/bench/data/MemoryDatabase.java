@@ -17,7 +17,7 @@ public final class MemoryDatabase extends Database {
   }
 
   @Override
-  public void putAll(Collection<Row> rows) {
+  void replace(Collection<Row> rows) {
     rows.forEach(row -> versions.set((int) row.id(), row.version()));
   }
 

@@ -48,7 +48,7 @@ public final class PostgresDatabase extends Database {
   }
 
   @Override
-  public void putAll(Collection<Row> rows) {
+  void replace(Collection<Row> rows) {
     String sql =
         "UPDATE product SET version = ?, name = ?, category = ?, price_cents = ?, description = ?"
             + " WHERE id = ?";

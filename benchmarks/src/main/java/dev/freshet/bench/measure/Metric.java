@@ -10,7 +10,8 @@ public enum Metric {
   STALE_PERCENT("Stale share", "%.3f%%"),
   BYTES_PER_READ("Bytes allocated per read", "%,.1f"),
   LOADS_PER_THOUSAND_READS("Loads per 1,000 reads", "%,.1f"),
-  WRITE_MILLIS("Mean write, ms", "%,.1f");
+  WRITE_MILLIS("Mean write, ms", "%,.1f"),
+  ROWS_PUT_PER_SECOND("Rows into the database/s", "%,.0f");
 
   private final String heading;
   private final String pattern;

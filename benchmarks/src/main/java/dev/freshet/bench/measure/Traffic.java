@@ -51,12 +51,14 @@ public final class Traffic implements Measurement {
 
     warmUp(warmUpMillis);
     long loadsBefore = deployment.database().loads();
+    long rowsBefore = deployment.database().rowsPut();
     long start = System.nanoTime();
     phase = Phase.MEASURING;
     Thread.sleep(measureMillis);
     phase = Phase.DONE;
     double seconds = (System.nanoTime() - start) / 1e9;
     long loads = deployment.database().loads() - loadsBefore;
+    long rowsPut = deployment.database().rowsPut() - rowsBefore;
     Counts total = callers.stream().map(CompletableFuture::join).reduce(Counts::plus).orElseThrow();
 
     Map<Metric, Double> result = new EnumMap<>(Metric.class);
@@ -67,6 +69,9 @@ public final class Traffic implements Measurement {
     if (total.reads > 0 && total.writes > 0) {
       result.put(Metric.STALE_READS, (double) total.staleReads);
       result.put(Metric.STALE_PERCENT, 100.0 * total.staleReads / total.reads);
+    }
+    if (total.reads == 0) {
+      result.put(Metric.ROWS_PUT_PER_SECOND, rowsPut / seconds);
     }
     if (total.writes > 0) {
       result.put(Metric.WRITE_MILLIS, total.writeNanos / 1e6 / total.writes);
