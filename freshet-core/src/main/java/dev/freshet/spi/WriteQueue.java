@@ -136,8 +136,8 @@ public interface WriteQueue {
   List<String> risks();
 
   /**
-   * Whether {@link #enqueue} can, in the same step, do what {@link Store#close} does for a writer
-   * with no mark. Does no I/O once any step has succeeded.
+   * Whether {@link #enqueue} and {@link #settle} can, in the same step, do what {@link Store#close}
+   * does for a writer with no mark. Does no I/O once any step has succeeded.
    */
   boolean invalidates();
 
@@ -173,8 +173,11 @@ public interface WriteQueue {
   /**
    * Ends a turn, with a verdict for each item of its batch. If another turn has been taken since,
    * it only ends the holds that this one caused, and puts those items back in line.
+   *
+   * @param invalidate whether to invalidate the written entries, if the queue {@link #invalidates}
+   * @return the log after the append, if there was one
    */
-  void settle(long turn, List<Verdict> verdicts);
+  Log.@Nullable Tail settle(long turn, List<Verdict> verdicts, boolean invalidate);
 
   /** Ends a turn whose write may yet land, leaving its batch unsettled. */
   void abandon(long turn);

@@ -67,11 +67,6 @@ final class RedisQueue implements WriteQueue {
   @Override
   public Receipt enqueue(List<Change> changes, long capacity, long deadline, boolean invalidate) {
     List<Key> entries = invalidate ? changes.stream().map(Change::entry).toList() : List.of();
-    List<byte[]> names = store.names(entries);
-    names.addAll(keys);
-    if (invalidate) {
-      names.add(store.ownName("log"));
-    }
     List<byte[]> arguments = new ArrayList<>(4 + 3 * changes.size());
     arguments.addAll(
         List.of(
@@ -81,7 +76,8 @@ final class RedisQueue implements WriteQueue {
       arguments.add(change.payload());
       arguments.add(number(change.delta()));
     }
-    Confirmer.Answer answer = confirmed(new Run(Script.QUEUE_ENQUEUE, names, arguments));
+    Confirmer.Answer answer =
+        confirmed(new Run(Script.QUEUE_ENQUEUE, keysWith(entries), arguments));
     List<?> receipt = answer.value();
     Admission admission = Admission.valueOf(text(receipt.get(0)));
     Log.Tail log = receipt.size() > 3 ? Layout.tail(receipt.get(3)) : null;
@@ -145,7 +141,12 @@ final class RedisQueue implements WriteQueue {
   }
 
   @Override
-  public void settle(long turn, List<Verdict> verdicts) {
+  public Log.@Nullable Tail settle(long turn, List<Verdict> verdicts, boolean invalidate) {
+    List<Key> entries =
+        verdicts.stream()
+            .filter(v -> invalidate && v.fate() == Fate.WRITTEN)
+            .map(Verdict::entry)
+            .toList();
     Stream<byte[]> each =
         verdicts.stream()
             .flatMap(
@@ -155,12 +156,15 @@ final class RedisQueue implements WriteQueue {
                         bytes(verdict.fate().name()),
                         micros(verdict.delay()),
                         bytes(verdict.reason())));
-    run(Script.QUEUE_SETTLE, Stream.concat(Stream.of(binary(turn)), each));
+    Stream<byte[]> first = Stream.of(number(entries.size()), Layout.records(entries), binary(turn));
+    List<byte[]> arguments = Stream.concat(first, each).toList();
+    Object log = store.run(new Run(Script.QUEUE_SETTLE, keysWith(entries), arguments)).value();
+    return log == null ? null : Layout.tail(log);
   }
 
   @Override
   public void abandon(long turn) {
-    settle(turn, List.of());
+    settle(turn, List.of(), false);
   }
 
   @Override
@@ -177,6 +181,16 @@ final class RedisQueue implements WriteQueue {
   @Override
   public boolean discard(Key entry) {
     return (Long) run(Script.QUEUE_DISCARD, texts(List.of(entry))).required() != 0;
+  }
+
+  /** The keys of a step that also invalidates these entries, if there are any. */
+  private List<byte[]> keysWith(List<Key> entries) {
+    List<byte[]> names = store.names(entries);
+    names.addAll(keys);
+    if (!entries.isEmpty()) {
+      names.add(store.ownName("log"));
+    }
+    return names;
   }
 
   private Confirmer.Answer confirmed(Run request) {

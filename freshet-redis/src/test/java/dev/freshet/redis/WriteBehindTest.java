@@ -48,7 +48,7 @@ class WriteBehindTest {
         new Writer<>() {
           @Override
           public void put(Long id, String name) {
-            rows.put(id, name);
+            rows.put(id, name.strip());
           }
 
           @Override
@@ -73,8 +73,11 @@ class WriteBehindTest {
       onA.putAll(Map.of(1L, "v" + i, 2L, "v" + i));
       assertThat(List.of(onB.get(1L), onA.get(2L), onB.get(1L))).containsOnly("v" + i);
     }
+    onA.put(1L, " trimmed by the database ");
+    onB.get(1L);
     onB.flush();
-    assertThat(rows).isEqualTo(Map.of(1L, "v19", 2L, "v19"));
+    assertThat(rows).isEqualTo(Map.of(1L, "trimmed by the database", 2L, "v19"));
+    soon().until(() -> onB.get(1L).equals(rows.get(1L)));
   }
 
   @Test

@@ -71,6 +71,23 @@ public abstract class QueueContract {
   }
 
   @Test
+  void theLargestBatchIsTakenAndSettled() {
+    for (int from = 0; from < 5_000; from += 500) {
+      List<Change> changes =
+          IntStream.range(from, from + 500)
+              .mapToObj(i -> change(new Key("c:" + i), "", 0))
+              .toList();
+      queue().enqueue(changes, 5_000, NO_DEADLINE, false);
+    }
+    List<Item> items = queue().take(new Turn(1, LONG, 5_000, 0, false, NONE)).items();
+    settle(1, Fate.WRITTEN, NONE, items.stream().map(Item::entry).toArray(Key[]::new));
+
+    assertEquals(5_000, items.size());
+    assertEquals(0, queue().status().waiting());
+    assertFalse(queue().status().due());
+  }
+
+  @Test
   void anItemGoesOnlyWhenWrittenAndUnchanged() {
     put(A, "1");
     put(B, "1");
@@ -270,7 +287,7 @@ public abstract class QueueContract {
   private void settle(long turn, Fate fate, Duration delay, Key... entries) {
     List<Verdict> verdicts =
         Arrays.stream(entries).map(entry -> new Verdict(entry, fate, delay, "because")).toList();
-    queue().settle(turn, verdicts);
+    queue().settle(turn, verdicts, false);
   }
 
   private Item find(Key entry) {

@@ -1,5 +1,7 @@
 package dev.freshet.internal.behind;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.error.WriteRefusedException;
 import dev.freshet.internal.node.Keepalive;
 import dev.freshet.internal.node.Node;
@@ -7,9 +9,11 @@ import dev.freshet.internal.write.Targets;
 import dev.freshet.internal.write.Write;
 import dev.freshet.monitor.Event;
 import dev.freshet.spi.Key;
+import dev.freshet.spi.Log;
 import dev.freshet.spi.Session.Outcome;
 import dev.freshet.spi.Store;
 import dev.freshet.spi.StoreException;
+import dev.freshet.spi.WriteQueue;
 import dev.freshet.spi.WriteQueue.Batch;
 import dev.freshet.spi.WriteQueue.Fate;
 import dev.freshet.spi.WriteQueue.Turn;
@@ -102,13 +106,15 @@ final class Round {
   private void settle(long turn, List<Verdict> verdicts) {
     List<Key> written =
         verdicts.stream().filter(v -> v.fate() == Fate.WRITTEN).map(Verdict::entry).toList();
-    Runnable settle = () -> line.run(queue -> queue.settle(turn, verdicts));
+    Runnable settle = () -> line.run(queue -> queue.settle(turn, verdicts, false));
     if (written.isEmpty()) {
       settle.run();
     } else if (terms.exactlyOnce()) {
       // No node may add the remaining deltas to a total that lacks these.
       open(written).finish(Outcome.COMMITTED);
       settle.run();
+    } else if (!terms.rule().allowsForLag() && line.call(WriteQueue::invalidates)) {
+      settleAndInvalidate(turn, verdicts, written);
     } else {
       // Marked meanwhile, so that entries end up as the database has them. And logged first, so
       // that a reader who misses the item can tell whether its snapshot is too old for the row.
@@ -125,6 +131,11 @@ final class Round {
             .report(new Event.DeadLetter(line.name, verdict.entry().text(), verdict.reason()));
       }
     }
+  }
+
+  private void settleAndInvalidate(long turn, List<Verdict> verdicts, List<Key> written) {
+    Log.Tail log = line.call(queue -> requireNonNull(queue.settle(turn, verdicts, true)));
+    line.invalidator.write(Targets.of(written, terms.rule())).finishClosed(log);
   }
 
   private Write open(List<Key> entries) {

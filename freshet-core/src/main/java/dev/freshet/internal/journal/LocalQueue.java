@@ -8,6 +8,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.freshet.spi.Key;
+import dev.freshet.spi.Log;
 import dev.freshet.spi.WriteQueue;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The queue's steps on a {@link Ledger}. The Redis store's scripts do the same. */
 final class LocalQueue implements WriteQueue {
@@ -197,7 +199,7 @@ final class LocalQueue implements WriteQueue {
   }
 
   @Override
-  public void settle(long turn, List<Verdict> verdicts) {
+  public Log.@Nullable Tail settle(long turn, List<Verdict> verdicts, boolean invalidate) {
     step(
         () -> {
           boolean latest = turn == ledger.turn;
@@ -211,6 +213,7 @@ final class LocalQueue implements WriteQueue {
           }
           turnUntil = latest ? 0 : turnUntil;
         });
+    return null;
   }
 
   private void decide(Stored item, Verdict verdict) {

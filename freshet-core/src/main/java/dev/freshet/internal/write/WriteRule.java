@@ -12,4 +12,9 @@ import java.time.Duration;
 public record WriteRule(boolean waits, Duration holdFills, Duration againAfter) {
   /** The rule of tags, and of any key whose cache is not known. */
   public static final WriteRule STRICT = new WriteRule(true, Duration.ZERO, Duration.ZERO);
+
+  /** Whether a write has more to do than drop its entries. */
+  public boolean allowsForLag() {
+    return !holdFills.isZero() || !againAfter.isZero();
+  }
 }

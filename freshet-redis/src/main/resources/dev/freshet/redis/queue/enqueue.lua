@@ -1,6 +1,5 @@
--- KEYS: the entries to invalidate, the queue's, and then the log if there are entries.
--- ARGV: epoch, how many entries, records, capacity, deadline, and for each change its entry,
--- payload and delta.
+-- ARGV, after those of invalidate.lua: capacity, deadline, and for each change its entry, payload
+-- and delta.
 local MAX_AMOUNT = 2 ^ 52
 
 local function receipt(admission, logTail)
@@ -53,13 +52,4 @@ redis.call('HSET', ITEMS, unpack(saved))
 if #joining > 0 then
   redis.call('ZADD', WAITING, 'NX', unpack(joining))
 end
-
-local count = tonumber(ARGV[2])
-if count == 0 then
-  return receipt('QUEUED')
-end
--- No writer has this id, so each entry is repaired: its value or lease goes, and marks stay.
-if redis.call('EXISTS', unpack(KEYS, 1, count)) > 0 then
-  unmark(count, SEVERAL)
-end
-return receipt('QUEUED', append(ARGV[3]))
+return receipt('QUEUED', invalidate() or nil)

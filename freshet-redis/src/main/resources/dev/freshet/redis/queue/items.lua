@@ -27,6 +27,19 @@ local function nextVersion()
   return head.version
 end
 
+-- Calls a command with all of a list, which may be empty or longer than unpack allows. Returns the
+-- elements of the answers, if they are lists.
+local function callWithAll(command, key, list)
+  local all = {}
+  for from = 1, #list, 4000 do
+    local answer = redis.call(command, key, unpack(list, from, math.min(from + 3999, #list)))
+    for i, element in ipairs(type(answer) == 'table' and answer or {}) do
+      all[from + i - 1] = element
+    end
+  end
+  return all
+end
+
 local function parseItem(entry, bytes)
   local state, version, amount, holder, heldUntil, rejections, rest = struct.unpack(ITEM_HEADER, bytes)
   return {entry = entry, state = state, version = version, amount = amount, holder = holder,
@@ -71,10 +84,10 @@ end
 -- allows, can drop one of the queue's keys and keep the rest.
 local function loadItems(entries)
   local items = {}
-  for _, entry in ipairs(entries) do
-    local item = loadItem(entry)
-    items[#items + 1] = item or nil
-    if not item then
+  for i, bytes in ipairs(callWithAll('HMGET', ITEMS, entries)) do
+    local entry = entries[i]
+    items[#items + 1] = bytes and parseItem(entry, bytes) or nil
+    if not bytes then
       for _, line in ipairs({WAITING, RETRYING, HELD, DEAD}) do
         redis.call('ZREM', line, entry)
       end

@@ -1,9 +1,11 @@
--- ARGV: epoch, 0, turn, and for each verdict its entry, fate, delay and reason. With no verdicts,
--- the turn is abandoned.
+-- ARGV, after those of invalidate.lua: the turn, and for each verdict its entry, fate, delay and
+-- reason. With no verdicts, the turn is abandoned.
+local turn, decided, gone = ARGV[4], {}, {}
+
 local function decide(item, versionTaken, amountTaken, fate, due, reason)
   local changed = item.version ~= versionTaken
   local replaced = changed and item.amount == amountTaken
-  redis.call('HDEL', BATCH, item.entry)
+  decided[#decided + 1] = item.entry
   if fate == 'RETURNED' then
     return
   elseif fate == 'WRITTEN' then
@@ -12,6 +14,9 @@ local function decide(item, versionTaken, amountTaken, fate, due, reason)
       moveItem(item, 'W', head.takenAt)
     elseif item.heldUntil ~= 0 then
       moveItem(item, 'H', math.min(due, item.heldUntil))
+    elseif item.state == 'W' then
+      gone[#gone + 1] = item.entry
+      return
     else
       return removeItem(item)
     end
@@ -34,17 +39,24 @@ local function endHold(item)
   saveItem(item)
 end
 
-local latest = head.turn == ARGV[3]
-for at = 4, #ARGV, 4 do
-  local item = loadItem(ARGV[at])
-  local versionTaken, amountTaken = taken(ARGV[at])
-  if item and latest and versionTaken then
+local entries = {}
+for at = 5, #ARGV, 4 do
+  entries[#entries + 1] = ARGV[at]
+end
+local latest, members = head.turn == turn, callWithAll('HMGET', BATCH, entries)
+for i, bytes in ipairs(callWithAll('HMGET', ITEMS, entries)) do
+  local item, at = bytes and parseItem(entries[i], bytes), 1 + 4 * i
+  if item and latest and members[i] then
+    local versionTaken, amountTaken = struct.unpack(TAKEN, members[i])
     decide(item, versionTaken, amountTaken, ARGV[at + 1], instant + ARGV[at + 2], ARGV[at + 3])
-  elseif item and item.heldUntil ~= 0 and item.holder == ARGV[3] then
+  elseif item and item.heldUntil ~= 0 and item.holder == turn then
     endHold(item)
   end
 end
+callWithAll('HDEL', BATCH, decided)
+callWithAll('HDEL', ITEMS, gone)
+callWithAll('ZREM', WAITING, gone)
 if latest then
   setHead('turnUntil', 0)
 end
-return 0
+return invalidate()

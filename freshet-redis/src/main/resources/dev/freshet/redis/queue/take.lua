@@ -30,15 +30,17 @@ if ARGV[7] == '1' and redis.call('EXISTS', BATCH) == 1 then
   batch = showAll(redis.call('HKEYS', BATCH))
 else
   dissolve()
+  local members = {}
   for i, item in ipairs(loadItems(choose())) do
     -- Only a write that begins after the hold has ended is sure to be the last.
     if item.heldUntil ~= 0 and item.heldUntil <= instant then
       item.heldUntil = 0
       saveItem(item)
     end
-    redis.call('HSET', BATCH, item.entry, struct.pack(TAKEN, item.version, item.amount))
+    members[2 * i - 1], members[2 * i] = item.entry, struct.pack(TAKEN, item.version, item.amount)
     batch[i] = shown(item, item.amount)
   end
+  callWithAll('HSET', BATCH, members)
   if #batch > 0 then
     setHead('batch', math.max(head.batch, tonumber(ARGV[6])) + 2)
     setHead('takenAt', nextVersion())
