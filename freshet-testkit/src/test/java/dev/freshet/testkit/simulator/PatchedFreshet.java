@@ -17,22 +17,25 @@ final class PatchedFreshet extends ClassLoader {
   private final Path patched;
 
   PatchedFreshet(BrokenRule rule, Path directory) throws IOException {
+    this(rule, rule.file, rule.intact, rule.broken, directory);
+  }
+
+  PatchedFreshet(Enum<?> rule, String file, String intact, String broken, Path directory)
+      throws IOException {
     super(PatchedFreshet.class.getClassLoader());
     this.patched = directory;
-    String module = rule.file.startsWith("testkit/") ? "freshet-testkit" : "freshet-core";
-    Path original = Path.of("..", module, "src/main/java/dev/freshet", rule.file + ".java");
+    String module = file.startsWith("testkit/") ? "freshet-testkit" : "freshet-core";
+    Path original = Path.of("..", module, "src/main/java/dev/freshet", file + ".java");
     String anySpacing =
-        Arrays.stream(rule.intact.split(" "))
-            .map(Pattern::quote)
-            .collect(Collectors.joining("\\s+"));
+        Arrays.stream(intact.split(" ")).map(Pattern::quote).collect(Collectors.joining("\\s+"));
     Matcher place = Pattern.compile(anySpacing).matcher(Files.readString(original));
     assertThat(place.results().count())
         .as(
             "places in %s that read \"%s\". If the code has moved on, update %s",
-            original, rule.intact, rule)
+            original, intact, rule)
         .isOne();
     Path source = directory.resolve(original.getFileName());
-    Files.writeString(source, place.replaceFirst(Matcher.quoteReplacement(rule.broken)));
+    Files.writeString(source, place.replaceFirst(Matcher.quoteReplacement(broken)));
     int status =
         ToolProvider.getSystemJavaCompiler()
             .run(
