@@ -44,7 +44,7 @@ final class Victim implements AutoCloseable {
   Victim(String store, String jdbcUrl) {
     pool.setJdbcUrl(jdbcUrl);
     pool.setMaximumPoolSize(3);
-    pool.setConnectionTimeout(500);
+    pool.setConnectionTimeout(10_000);
     freshet =
         store.startsWith("redis://")
             ? Freshet.connect(store)
