@@ -2,8 +2,11 @@ package dev.freshet.testkit;
 
 import dev.freshet.Freshet;
 import dev.freshet.FreshetBuilder;
+import dev.freshet.internal.journal.LocalQueues;
 import dev.freshet.internal.store.EmbeddedStore;
+import dev.freshet.spi.Queues;
 import dev.freshet.spi.Store;
+import dev.freshet.spi.WriteQueue;
 import dev.freshet.testkit.schedule.Route;
 import dev.freshet.testkit.schedule.RoutedStore;
 import java.time.Duration;
@@ -31,12 +34,33 @@ public final class FreshetExtension implements AfterEachCallback {
   private static final class Fixture implements Route {
     final ManualTime time = new ManualTime();
     final Store store = new EmbeddedStore(time::now, STORE_BYTES);
+    final Queues queues = LocalQueues.inMemory(time::now);
     final List<Freshet> nodes = new CopyOnWriteArrayList<>();
     @Nullable Freshet embedded;
 
     @Override
     public <T> T send(Step<T> step) {
       return step.action().apply(store);
+    }
+  }
+
+  /** One node's way to the test's store and queues. */
+  private static final class Connection extends RoutedStore implements Queues {
+    private final Queues queues;
+
+    Connection(Fixture test) {
+      super(test);
+      this.queues = test.queues;
+    }
+
+    @Override
+    public WriteQueue queue(String name, Confirmation confirmation) {
+      return queues.queue(name, Confirmation.NONE);
+    }
+
+    @Override
+    public List<String> queueNames() {
+      return queues.queueNames();
     }
   }
 
@@ -63,7 +87,7 @@ public final class FreshetExtension implements AfterEachCallback {
   public synchronized Freshet newNode(Consumer<FreshetBuilder> options) {
     FreshetBuilder builder = Freshet.builder();
     options.accept(builder);
-    return start(builder.store(new RoutedStore(fixture())));
+    return start(builder.store(new Connection(fixture())));
   }
 
   /**
