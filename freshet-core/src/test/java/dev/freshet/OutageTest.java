@@ -8,6 +8,7 @@ import dev.freshet.error.WriteRefusedException;
 import dev.freshet.monitor.Event;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.StoreException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
@@ -150,5 +151,24 @@ class OutageTest extends Rig {
 
     assertThat(List.of(running.get(), queued.get())).containsExactly("old", "two");
     assertThat(cache.get(3L)).isNull();
+  }
+
+  @Test
+  void aWriteJustAsTheStoreDiesOutlastsOtherNodesLastSync() {
+    Freshet a = node(options -> options.syncWindow(Duration.ofMillis(50)));
+    Freshet b = node();
+    Cache<Long, String> onA = names(a).build(this::load);
+    Cache<Long, String> onB = names(b).build(this::load);
+    for (String value : List.of("new", "newer", "newest")) {
+      recover(a);
+      recover(b);
+      onB.get(1L);
+      onB.get(1L);
+      storeIsDown = true;
+
+      onA.write(1L, () -> rows.put(1L, value));
+
+      assertThat(onB.get(1L)).isEqualTo(value);
+    }
   }
 }

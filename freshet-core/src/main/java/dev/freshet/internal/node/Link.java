@@ -48,6 +48,7 @@ public final class Link {
   private volatile long failures;
   private volatile long outages;
   private volatile List<Key> suspects = List.of(Keys.ALL_TAGS);
+  private volatile long openedAt = Clock.LONG_AGO;
   private long vouchedUntil = Clock.NEVER;
   private long lostAt;
 
@@ -147,6 +148,9 @@ public final class Link {
         return;
       }
       wasUp = state == State.UP;
+      if (state != State.DOWN) {
+        openedAt = now;
+      }
       failures = failures + 1;
       moveTo(State.DOWN);
       if (wasUp) {
@@ -197,6 +201,11 @@ public final class Link {
   public synchronized void vouchUntil(long deadline) {
     vouchedUntil = deadline;
     moveTo(state);
+  }
+
+  /** When the breaker last opened. */
+  long openedAt() {
+    return openedAt;
   }
 
   public long outages() {

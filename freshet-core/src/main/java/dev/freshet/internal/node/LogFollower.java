@@ -182,6 +182,11 @@ public final class LogFollower {
     return Math.max(othersSyncedBy + withDrift(appendedTo.window()), since + withDrift(MAX_WINDOW));
   }
 
+  /** When no node can still rely on a sync, if the store failed for all as it did for this one. */
+  public long outageNoticedEverywhereAt() {
+    return link.openedAt() + withDrift(MAX_WINDOW);
+  }
+
   public long syncs() {
     return started.get();
   }

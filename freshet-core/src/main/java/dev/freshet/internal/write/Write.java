@@ -184,6 +184,10 @@ public final class Write implements Session.Commit {
       handOver(outbox);
     }
     node.clock().sleepThroughInterrupts(noticedAt);
+    if (targets.anyWaits()) {
+      // A refused connection fails in less than a window, while others still serve near copies.
+      node.clock().sleepThroughInterrupts(node.log().outageNoticedEverywhereAt());
+    }
   }
 
   /** Leaves the keys to the nodes that still reach the store. */
