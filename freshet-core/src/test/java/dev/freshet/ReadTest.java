@@ -1,5 +1,6 @@
 package dev.freshet;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -284,5 +285,21 @@ class ReadTest extends Rig {
     rows.put(1L, "new");
     assertThat(cache.getUncached(1L)).isEqualTo("new");
     assertThat(cache.get(1L)).isEqualTo("old");
+  }
+
+  @Test
+  void aLoadThatHangsHoldsUpItsKeyOnlyForMaxLoadTime() throws Exception {
+    Cache<Long, String> cache = names(a).maxLoadTime(Duration.ofMinutes(1)).build(this::load);
+    var hung = new Gate();
+    Future<String> late = inBackground(() -> cache.get(1L, id -> hung.pass("late")));
+    hung.awaitReached();
+    skip(Duration.ofMinutes(2));
+
+    assertThat(inBackground(() -> cache.get(1L)).get(10, SECONDS)).isEqualTo("old");
+
+    assertThat(cache.get(1L)).isEqualTo("old");
+    assertThat(loads).hasValue(1);
+    hung.open();
+    assertThat(late.get()).isEqualTo("late");
   }
 }

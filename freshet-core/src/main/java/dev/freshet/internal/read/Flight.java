@@ -30,11 +30,15 @@ final class Flight<V> {
   /** The node's position in the log when the flight began. */
   final long position;
 
+  /** When the read that leads it began. */
+  final long since;
+
   /** Whether anyone could use the value, which is otherwise not worth copying. */
   volatile boolean wanted;
 
-  Flight(ReadingThread leader, long position) {
+  Flight(ReadingThread leader, long position, long since) {
     this.leader = leader;
     this.position = position;
+    this.since = since;
   }
 }

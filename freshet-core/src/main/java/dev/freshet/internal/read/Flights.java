@@ -50,7 +50,7 @@ final class Flights<K, V> {
       Map<Request<K, V>, Flight<V>> led = new LinkedHashMap<>();
       Map<Request<K, V>, Flight<V>> followed = new LinkedHashMap<>();
       for (Request<K, V> request : open) {
-        var mine = new Flight<V>(thread, node.log().position());
+        var mine = new Flight<V>(thread, node.log().position(), readStart);
         Flight<V> flight = board(request, mine, readStart);
         (flight == mine ? led : followed).put(request, flight);
       }
@@ -85,12 +85,17 @@ final class Flights<K, V> {
         other.wanted = true;
         return other;
       }
-      if (!isOvertaken(other, request.name, readStart)) {
+      if (!isHung(other, readStart) && !isOvertaken(other, request.name, readStart)) {
         return other;
       }
       flights.remove(request.name, other);
       request.seenFlight = true;
     }
+  }
+
+  /** Left in place, a loader that never returns would hold up every later read of its key. */
+  private boolean isHung(Flight<V> flight, long readStart) {
+    return readStart - flight.since > cache.settings.maxLoadTime().toNanos();
   }
 
   /** A flight that a write has overtaken has lost its lease, and is not worth waiting for. */
