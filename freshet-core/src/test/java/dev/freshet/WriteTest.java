@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.monitor.Event;
 import dev.freshet.spi.Key;
+import dev.freshet.spi.Session;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
@@ -171,5 +173,24 @@ class WriteTest extends Rig {
     storeIsDown = true;
     assertThat(names(node).build().write(1L, () -> rows.put(1L, "new"))).isEqualTo("old");
     assertThat(events(Event.WriteDegraded.class)).hasSize(1);
+  }
+
+  @Test
+  void aLoaderThatBorrowsAnotherThreadsSnapshotStoresNothing() throws Exception {
+    Session connection = a.database().openSession();
+    connection.inTransaction(true);
+    connection.beforeStatement();
+    Map<Long, String> snapshot = Map.copyOf(rows);
+    onB.write(1L, () -> rows.put(1L, "new"));
+    Loader<Long, String, RuntimeException> borrowing =
+        id -> {
+          connection.beforeStatement();
+          return snapshot.get(id);
+        };
+
+    assertThat(inBackground(() -> onA.get(1L, borrowing)).get()).isEqualTo("old");
+
+    connection.close();
+    assertThat(List.of(onA.get(1L), onB.get(1L))).containsOnly("new");
   }
 }

@@ -21,7 +21,7 @@ public final class Caller {
 
   Caller() {}
 
-  /** Rises whenever the thread may have read data that is not committed. */
+  /** Rises whenever the thread may have read uncommitted data, or another thread's snapshot. */
   public long uncommittedSeen() {
     return uncommittedSeen;
   }

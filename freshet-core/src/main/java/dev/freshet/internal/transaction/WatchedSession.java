@@ -222,6 +222,10 @@ final class WatchedSession implements Session {
     if (!callers.contains(caller)) {
       callers.add(caller);
       caller.sessions.add(this);
+      if (view != null) {
+        // Begun on another thread: a load that is running here took its lease unaware of the view.
+        caller.uncommittedSeen++;
+      }
     }
   }
 
