@@ -6,6 +6,7 @@ import dev.freshet.monitor.Event;
 import dev.freshet.spi.Key;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -154,5 +155,55 @@ class TagTest extends Rig {
     assertThat(List.of(cache.get(1L), cache.get(1L))).containsOnly("old");
     assertThat(loads).hasValue(2);
     assertThat(events(Event.NotCached.class).get(0).reason()).contains("256");
+  }
+
+  @Test
+  void aValueIsNotKeptIfItsInputCameFromALoadThatAWriteHadAlreadyReached() throws Exception {
+    var slowRows = Map.of(1L, new Gate(), 2L, new Gate());
+    Cache<Long, String> inner =
+        names(a).staleIfError(Duration.ofDays(1)).build(id -> slowRows.get(id).pass(load(id)));
+    Cache<Long, String> outer = cache(a, "outer");
+    inner.get(2L, this::load);
+    skip(Duration.ofHours(1));
+    // This read finds key 2 merely expired, and gets round to loading it after the write's Open.
+    Future<?> batch = inBackground(() -> inner.getAll(List.of(1L, 2L)));
+    slowRows.get(1L).awaitReached();
+    var commit = new Gate();
+    Cache<Long, String> onB = names(b).build();
+    Future<?> write = inBackground(() -> onB.write(2L, () -> rows.put(2L, commit.pass("new"))));
+    commit.awaitReached();
+    a.node.log().syncNow();
+
+    // The outer load waits out two flights, and so comes to join the batch's.
+    var first = new Gate();
+    var second = new Gate();
+    Future<?> marked = inBackground(() -> inner.get(2L, id -> first.pass(load(id))));
+    Loader<Long, String, InterruptedException> unshared =
+        id -> {
+          a.doNotCache();
+          return second.pass("three");
+        };
+    Future<?> vetoed = inBackground(() -> inner.get(3L, unshared));
+    first.awaitReached();
+    second.awaitReached();
+    BulkLoader<Long, String, RuntimeException> rest =
+        ids -> {
+          slowRows.get(2L).open();
+          return Map.copyOf(rows);
+        };
+    Future<?> joining =
+        untilBlocked(() -> outer.get(2L, id -> inner.getAll(List.of(2L, 3L), rest).get(id)));
+    first.open();
+    marked.get();
+    slowRows.get(1L).open();
+    slowRows.get(2L).awaitReached();
+    second.open();
+    vetoed.get();
+    joining.get();
+    batch.get();
+    commit.open();
+    write.get();
+
+    assertThat(outer.get(2L, inner::get)).isEqualTo("new");
   }
 }

@@ -197,7 +197,11 @@ final class Flights<K, V> {
       throw Failures.rethrow(failed.cause());
     }
     if (result instanceof Flight.Loaded<V> loaded && (joined || isCurrent(loaded, readStart))) {
-      return cache.handOut(request, loaded.frozen(), loaded.copy());
+      // The leader may have looked long ago. A write that has reached its copy can be older than
+      // the position of a value that this thread is loading, which would then never notice it.
+      Copy<V> copy = loaded.copy();
+      boolean traceable = copy != null && copy.isUntouched(node.log());
+      return cache.handOut(request, loaded.frozen(), traceable ? copy : null);
     }
     return !(result instanceof Flight.Private);
   }
