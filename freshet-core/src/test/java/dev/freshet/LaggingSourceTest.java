@@ -2,12 +2,16 @@ package dev.freshet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class LaggingSourceTest extends Rig {
   private static final Duration LAG = Duration.ofMinutes(1);
 
+  private final Set<Object> holdIds = new HashSet<>();
   private final Freshet node = node();
 
   @Test
@@ -49,5 +53,28 @@ class LaggingSourceTest extends Rig {
     assertThat(cache.get(1L, id -> 7L)).isEqualTo(7);
     assertThat(cache.get(1L, id -> 8L)).isEqualTo(8);
     assertThat(cache.get(1L, id -> 0L)).isEqualTo(8);
+  }
+
+  @Test
+  void theHoldsOfAHotKeyDoNotPileUpInItsMark() {
+    Cache<Long, String> cache = names(node).holdFillsAfterWrite(LAG).build(this::load);
+    for (int i = 0; i < 3; i++) {
+      skip(LAG.dividedBy(2));
+      cache.invalidate(1L);
+    }
+    assertThat(holdIds).hasSize(1);
+
+    skip(LAG.dividedBy(2));
+    cache.get(1L);
+    cache.get(1L);
+    assertThat(loads).hasValue(2);
+  }
+
+  @Override
+  Object step(Method method, Object[] args) throws ReflectiveOperationException {
+    if (method.getName().equals("mark")) {
+      holdIds.add(args[1]);
+    }
+    return super.step(method, args);
   }
 }

@@ -150,9 +150,10 @@ public final class Write implements Session.Commit {
             .call(
                 keys,
                 store -> {
+                  // Equal holds share an id, or a hot key's mark would grow with every write.
                   targets
                       .by(WriteRule::holdFills)
-                      .forEach((hold, held) -> store.mark(held, node.environment().token(), hold));
+                      .forEach((hold, held) -> store.mark(held, hold.toNanos(), hold));
                   return store.close(keys, id);
                 });
     closedCleanly = opened && !closed.repaired();
