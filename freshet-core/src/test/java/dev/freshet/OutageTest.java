@@ -7,6 +7,7 @@ import dev.freshet.error.OverloadedException;
 import dev.freshet.error.WriteRefusedException;
 import dev.freshet.monitor.Event;
 import dev.freshet.spi.Key;
+import dev.freshet.spi.Session;
 import dev.freshet.spi.StoreException;
 import java.time.Duration;
 import java.util.List;
@@ -170,5 +171,26 @@ class OutageTest extends Rig {
 
       assertThat(onB.get(1L)).isEqualTo(value);
     }
+  }
+
+  @Test
+  void anActionThatBeganInAnOutageIsCoveredPastItsWatchedCommits() {
+    Freshet node = node();
+    Cache<Long, String> cache = names(node).build(this::load);
+    Cache<Long, String> other = names(node()).build(this::load);
+    storeIsDown = true;
+
+    cache.write(
+        1L,
+        () -> {
+          recover(node);
+          Session audit = node.database().openSession();
+          audit.beforeWrite();
+          audit.beforeCommit(null).finish(Session.Outcome.COMMITTED);
+          eventually(() -> other.get(1L) != null && other.stats().nearHits() > 0);
+          rows.put(1L, "new");
+        });
+
+    assertThat(other.get(1L)).isEqualTo("new");
   }
 }

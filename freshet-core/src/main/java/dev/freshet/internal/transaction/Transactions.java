@@ -49,7 +49,8 @@ public final class Transactions {
     }
     Caller caller = caller();
     Write write = caller.began(invalidator.write(targets));
-    boolean opened = caller.sessions.isEmpty() && write.open();
+    boolean ownsCommit = caller.sessions.isEmpty();
+    boolean opened = ownsCommit && write.open();
     boolean rides = !opened || invalidator.wantsRows(targets);
     var scope = new WriteScope(caller.scope, rides ? targets : Targets.NONE);
     caller.scope = scope;
@@ -68,6 +69,9 @@ public final class Transactions {
         boolean settled =
             (returned || scope.sawWrite || !caller.sessions.isEmpty()) && !scope.sawUnknownOutcome;
         write.finish(settled ? Outcome.COMMITTED : Outcome.UNKNOWN);
+      } else if (ownsCommit) {
+        // Watched commits carried the keys, but the action's last change may have gone elsewhere.
+        write.deliverOrOwe();
       }
     }
   }

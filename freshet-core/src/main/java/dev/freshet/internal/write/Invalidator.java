@@ -40,7 +40,7 @@ public final class Invalidator implements Link.Observer {
     this.recent = new RecentWrites(node.clock());
     this.courier = new Courier(node, recent);
     this.recovery = new Recovery(node, courier, relays);
-    this.reminders = new Reminders(node, courier, recovery);
+    this.reminders = new Reminders(node, recovery);
   }
 
   /** A write around a commit that this node cannot see into. */

@@ -49,6 +49,14 @@ final class Recovery {
     node.link().fail(cause);
   }
 
+  void deliverOrOwe(List<Key> keys) {
+    try {
+      courier.deliver(keys);
+    } catch (StoreException e) {
+      owe(keys, e);
+    }
+  }
+
   synchronized int owedKeys() {
     return owed.size() + inDelivery.size();
   }

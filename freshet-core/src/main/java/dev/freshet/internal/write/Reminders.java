@@ -3,7 +3,6 @@ package dev.freshet.internal.write;
 import dev.freshet.internal.node.Keys;
 import dev.freshet.internal.node.Node;
 import dev.freshet.spi.Key;
-import dev.freshet.spi.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,16 +17,14 @@ final class Reminders {
   private static final long TICK = Duration.ofMillis(50).toNanos();
 
   private final Node node;
-  private final Courier courier;
   private final Recovery recovery;
 
   private final NavigableMap<Long, Set<Key>> byTick = new TreeMap<>();
   private int size;
   private boolean ticking;
 
-  Reminders(Node node, Courier courier, Recovery recovery) {
+  Reminders(Node node, Recovery recovery) {
     this.node = node;
-    this.courier = courier;
     this.recovery = recovery;
   }
 
@@ -72,10 +69,6 @@ final class Reminders {
       due.clear();
       size -= keys.size();
     }
-    try {
-      courier.deliver(keys);
-    } catch (StoreException e) {
-      recovery.owe(keys, e);
-    }
+    recovery.deliverOrOwe(keys);
   }
 }

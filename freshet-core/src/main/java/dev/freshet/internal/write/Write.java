@@ -144,6 +144,11 @@ public final class Write implements Session.Commit {
     awaitNoticed();
   }
 
+  /** Ends a write that was never opened, and that other writes have been counted for. */
+  public void deliverOrOwe() {
+    owner.recovery.deliverOrOwe(keys);
+  }
+
   private void close() {
     Store.Closed closed =
         node.link()
