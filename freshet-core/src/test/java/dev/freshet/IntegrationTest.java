@@ -98,6 +98,7 @@ class IntegrationTest extends Rig {
 
     standby.beforeCommit();
     rows.put(1L, "new");
+    skip(Duration.ofSeconds(1)); // The write has not returned, so the near copy lasts its window.
     assertThat(there.get(1L)).isEqualTo("new");
     assertThat(Integration.reader(there).peek(1L)).isSameAs(Reader.MISS);
     standby.finish(Session.Outcome.COMMITTED);
