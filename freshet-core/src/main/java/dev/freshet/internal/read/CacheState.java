@@ -2,6 +2,7 @@ package dev.freshet.internal.read;
 
 import dev.freshet.internal.key.KeyFormat;
 import dev.freshet.internal.node.Keys;
+import dev.freshet.internal.node.LogFollower;
 import dev.freshet.internal.node.Node;
 import dev.freshet.internal.value.Frozen;
 import dev.freshet.internal.value.ValueFormat;
@@ -26,6 +27,7 @@ final class CacheState<K, V> {
   final Key wideTag;
   final long staleness;
 
+  private final LogFollower log;
   private final KeyFormat<K> keys;
   private final boolean keysAreOwnIdentity;
   private final String prefix;
@@ -33,6 +35,7 @@ final class CacheState<K, V> {
   CacheState(Reads reads, Settings<K, V> settings, KeyFormat<K> keys, ValueFormat<V> values) {
     this.reads = reads;
     this.node = reads.node;
+    this.log = node.log();
     this.settings = settings;
     this.keys = keys;
     this.keysAreOwnIdentity = keys.isOwnIdentity();
@@ -120,6 +123,13 @@ final class CacheState<K, V> {
   void keep(Request<K, V> request, Copy<V> copy) {
     samples.add(request.key, copy);
     near.put(request.nearKey, copy);
+  }
+
+  /** Whether a read that began then, and is no loader's input, may have the copy without a sync. */
+  boolean isServable(Copy<V> copy, long readStart) {
+    return readStart < copy.expiresAt
+        && log.isFresh(readStart, staleness)
+        && (copy.isUntouched(log) || copy.isStillLegal(log, readStart));
   }
 
   /** Resolves the request with a value of its own. Returns false if none can be made any more. */

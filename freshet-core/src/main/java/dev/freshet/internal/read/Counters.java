@@ -19,6 +19,14 @@ final class Counters {
   final LongAdder audits = new LongAdder();
   final LongAdder staleFound = new LongAdder();
 
+  /** Counts a key that the near tier did not have, by what the store had. */
+  void count(Request.Found found) {
+    (found == Request.Found.VALUE ? storeHits : misses).increment();
+    if (found == Request.Found.MARKED) {
+      markedMisses.increment();
+    }
+  }
+
   CacheStats snapshot(long nearEntries) {
     return new CacheStats(
         nearHits.sum(),

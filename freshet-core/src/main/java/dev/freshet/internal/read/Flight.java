@@ -36,6 +36,9 @@ final class Flight<V> {
   /** Whether anyone could use the value, which is otherwise not worth copying. */
   volatile boolean wanted;
 
+  /** What the leader last found in the store, for its followers' statistics. */
+  Request.Found found = Request.Found.UNKNOWN;
+
   Flight(ReadingThread leader, long position, long since) {
     this.leader = leader;
     this.position = position;

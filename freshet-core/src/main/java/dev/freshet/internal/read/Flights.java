@@ -107,7 +107,8 @@ final class Flights<K, V> {
     } catch (StoreException e) {
       // Judge by what is known: waiting is always safe.
     }
-    return node.log().writtenSince(name, flight.position);
+    return node.log().overdueSince(name.hash(), flight.position, readStart)
+        || node.log().overdueSince(name.closing().hash(), flight.position, readStart);
   }
 
   private void lead(Map<Request<K, V>, Flight<V>> led, Source<K, V> source, long timeoutAt) {
@@ -197,6 +198,7 @@ final class Flights<K, V> {
       throw Failures.rethrow(failed.cause());
     }
     if (result instanceof Flight.Loaded<V> loaded && (joined || isCurrent(loaded, readStart))) {
+      request.found = flight.found;
       // The leader may have looked long ago. A write that has reached its copy can be older than
       // the position of a value that this thread is loading, which would then never notice it.
       Copy<V> copy = loaded.copy();
@@ -208,9 +210,12 @@ final class Flights<K, V> {
 
   private boolean isCurrent(Flight.Loaded<V> loaded, long readStart) {
     try {
-      return loaded.copy() != null
-          && node.link().isTrusted(node.clock().now())
-          && Lookup.isCurrent(cache, loaded.copy(), readStart);
+      Copy<V> copy = loaded.copy();
+      if (copy == null || !node.link().isTrusted(node.clock().now())) {
+        return false;
+      }
+      return Lookup.isCurrent(cache, copy, readStart)
+          || (cache.reads.thread().load == null && cache.isServable(copy, readStart));
     } catch (StoreException e) {
       return false;
     }
@@ -241,6 +246,7 @@ final class Flights<K, V> {
       if (flight != null) {
         // Removed first, so that a follower that starts over cannot take it for a newer flight.
         flights.remove(request.name, flight);
+        flight.found = request.found;
         flight.result.complete(result);
       }
     }

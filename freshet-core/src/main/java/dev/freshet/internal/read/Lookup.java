@@ -172,6 +172,7 @@ final class Lookup<K, V> {
       V value = frozen == null ? null : frozen.take();
       var copy = new Copy<>(request.name, entry.token(), header, frozen, expiresAt, position);
       cache.keep(request, copy);
+      request.found = Found.VALUE;
       request.resolve(value, copy);
     } catch (UncacheableException e) {
       // A miss, and the load replaces it.

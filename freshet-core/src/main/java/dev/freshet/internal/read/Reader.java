@@ -2,7 +2,6 @@ package dev.freshet.internal.read;
 
 import dev.freshet.internal.key.KeyFormat;
 import dev.freshet.internal.node.Link;
-import dev.freshet.internal.node.LogFollower;
 import dev.freshet.internal.node.Node;
 import dev.freshet.internal.read.Lookup.Wanted;
 import dev.freshet.internal.read.Request.Found;
@@ -35,7 +34,7 @@ public final class Reader<K, V> {
   private final CacheState<K, V> cache;
   private final Node node;
   private final Link link;
-  private final LogFollower log;
+
   private final Filler<K, V> filler;
   private final Flights<K, V> flights;
   private final Refresher<K, V> refresher;
@@ -44,7 +43,7 @@ public final class Reader<K, V> {
     this.cache = new CacheState<>(reads, settings, keys, values);
     this.node = reads.node;
     this.link = node.link();
-    this.log = node.log();
+
     this.filler = new Filler<>(cache);
     this.flights = new Flights<>(cache, filler);
     this.refresher = new Refresher<>(cache, filler);
@@ -63,10 +62,8 @@ public final class Reader<K, V> {
       return MISS;
     }
     long now = node.clock().now();
-    if (now >= copy.expiresAt
-        || !link.isTrusted(now)
-        || !log.isFresh(now, cache.staleness)
-        || !(copy.isUntouched(log) || copy.isStillLegal(log, now))
+    if (!link.isTrusted(now)
+        || !cache.isServable(copy, now)
         || !cache.reads.thread().takesPlainHits()) {
       return MISS;
     }
@@ -101,15 +98,17 @@ public final class Reader<K, V> {
     Request<K, V> request = cache.request(key);
     long start = node.clock().now();
     ReadingThread thread = cache.reads.thread();
+    List<Request<K, V>> far = List.of(request);
     if (cache.settings.caches() && !thread.caller.hasWritten() && link.isTrusted(start)) {
-      findInTiers(List.of(request), null, start);
+      findNear(far, start);
+      far = Request.open(far);
+      findInStore(far, start);
     }
+    far.forEach(each -> cache.counters.count(each.found));
     if (thread.load != null) {
       thread.load.dependOn(request.copy);
     }
-    if (!request.done) {
-      cache.counters.misses.increment();
-    }
+
     return request.done ? request.value : MISS;
   }
 
@@ -178,16 +177,26 @@ public final class Reader<K, V> {
     long start = node.clock().now();
     ReadingThread thread = cache.reads.thread();
     boolean bypass = uncached || !cache.settings.caches() || thread.caller.hasWritten();
+    List<Request<K, V>> far = requests;
     try {
       if (!bypass && link.isTrusted(start)) {
-        findInTiers(requests, own, start);
+        boolean hadCopy = findNear(requests, start);
+        far = Request.open(requests);
+        // A key that has just lost its copy is in demand, so its readers share the fetch as well.
+        if (!hadCopy || requests.size() > 1 || !cache.settings.loadTimeout().isZero()) {
+          findInStore(far, start);
+        }
       }
-      List<Request<K, V>> misses = Request.open(requests);
-      cache.counters.misses.add(misses.size());
-      for (List<Request<K, V>> part : source.split(misses)) {
+      for (List<Request<K, V>> part : source.split(Request.open(far))) {
         load(part, source, start, bypass);
       }
+      for (Request<K, V> request : requests) {
+        if (request.copy != null) {
+          refreshIfDue(request.key, request.copy, own, start);
+        }
+      }
     } finally {
+      far.forEach(request -> cache.counters.count(request.found));
       // Also after a failure: the outer loader may catch it and build its value from a fallback.
       Load outer = thread.load;
       if (outer != null) {
@@ -196,34 +205,32 @@ public final class Reader<K, V> {
     }
   }
 
-  private void findInTiers(List<Request<K, V>> requests, @Nullable Source<K, V> own, long start) {
+  /** Resolves what it can. Returns whether there was any copy, usable or not. */
+  private boolean findNear(List<Request<K, V>> requests, long start) {
+    boolean hadCopy = false;
     try {
       for (Request<K, V> request : requests) {
         Copy<V> copy = cache.near.get(request.nearKey);
+        hadCopy |= copy != null;
         if (copy != null
             && Lookup.isCurrent(cache, copy, start)
             && cache.handOut(request, copy.frozen, copy)) {
           cache.counters.nearHits.increment();
         }
       }
-      List<Request<K, V>> far = Request.open(requests);
-      if (!far.isEmpty()) {
-        Lookup.inStore(cache, far, start, Wanted.UNEXPIRED);
-      }
-      for (Request<K, V> request : far) {
-        if (request.done) {
-          cache.counters.storeHits.increment();
-        } else if (request.found == Found.MARKED) {
-          cache.counters.markedMisses.increment();
-        }
-      }
     } catch (StoreException e) {
       // The link has reported it, and what is left goes to the loader.
     }
-    for (Request<K, V> request : requests) {
-      if (request.copy != null) {
-        refreshIfDue(request.key, request.copy, own, start);
+    return hadCopy;
+  }
+
+  private void findInStore(List<Request<K, V>> requests, long start) {
+    try {
+      if (!requests.isEmpty()) {
+        Lookup.inStore(cache, requests, start, Wanted.UNEXPIRED);
       }
+    } catch (StoreException e) {
+      // As above.
     }
   }
 
@@ -283,6 +290,7 @@ public final class Reader<K, V> {
     } catch (StoreException e) {
       return false;
     }
+    misses.forEach(miss -> miss.found = Found.OLD_VALUE);
     cache.counters.expiredServed.add(misses.size() - Request.open(misses).size());
     return Request.open(misses).isEmpty();
   }

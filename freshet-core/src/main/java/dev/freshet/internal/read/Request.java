@@ -15,7 +15,9 @@ final class Request<K, V> {
     /** A value that no write has reached, but that has expired or is due for a refresh. */
     OLD_VALUE,
     LEASED,
-    MARKED
+    MARKED,
+    /** A value that it could use. */
+    VALUE
   }
 
   final K key;
