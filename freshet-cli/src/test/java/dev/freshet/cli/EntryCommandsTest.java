@@ -1,6 +1,7 @@
 package dev.freshet.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -208,6 +209,26 @@ class EntryCommandsTest {
 
     assertThat(watch.out().replaceAll("(?m)^\\S+Z +", "").replaceAll(" +", " "))
         .matches("entry product:2\nentry product:1\nhash \\w{16}\ntag category:7\ncache product\n");
+  }
+
+  @Test
+  void watchEndsWhenItsReaderHasGone() throws Exception {
+    String java = ProcessHandle.current().info().command().orElseThrow();
+    var command = new ProcessBuilder(java, "-XX:TieredStopAtLevel=1", FreshetCommand.class.getName(), "watch");
+    command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    command.environment().put("FRESHET_REDIS", REDIS.uri());
+    command.environment().put("FRESHET_NAMESPACE", shell.namespace);
+    Process watch = command.start();
+    try {
+      assertThat(watch.errorReader().readLine()).startsWith("Watching");
+      watch.getInputStream().close();
+
+      products.invalidate(1L);
+
+      assertThat(watch.waitFor(30, SECONDS)).isTrue();
+    } finally {
+      watch.destroyForcibly();
+    }
   }
 
   @Test

@@ -40,7 +40,8 @@ public final class Output {
 
   /** Whether whoever read the results has gone, as {@code head} does. */
   public boolean isClosed() {
-    return spec.commandLine().getOut().checkError();
+    // The stream keeps a failure to itself, so the writer on top of it never hears of one.
+    return System.out.checkError();
   }
 
   /** Lines up rows of equal length in columns. */

@@ -6,6 +6,7 @@ import dev.freshet.cdc.Follower;
 import dev.freshet.cdc.FollowerBuilder;
 import dev.freshet.cdc.FollowerStats;
 import dev.freshet.cli.common.CommandFailure;
+import dev.freshet.cli.common.DatabasePassword;
 import dev.freshet.cli.common.Output;
 import dev.freshet.cli.common.RedisOptions;
 import dev.freshet.internal.node.Keys;
@@ -18,7 +19,6 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.LogManager;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -31,8 +31,6 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     description = "Invalidates what a database's change log makes stale, until it is stopped.")
 public final class FollowCommand implements Callable<Integer> {
-  private static final Pattern URL_WITH_PASSWORD = Pattern.compile("[?&]password=");
-
   @Mixin private RedisOptions redis = new RedisOptions();
 
   @Option(
@@ -100,10 +98,7 @@ public final class FollowCommand implements Callable<Integer> {
     }
     String chosen = Objects.requireNonNullElse(name, redis.namespace());
     FollowerBuilder builder = Follower.of(database).name(chosen);
-    String password = System.getenv("FRESHET_DATABASE_PASSWORD");
-    if (password != null && !URL_WITH_PASSWORD.matcher(database).find()) {
-      builder.password(password);
-    }
+    DatabasePassword.missingFrom(database).ifPresent(builder::password);
     if (remove) {
       remove(builder, chosen);
     } else {

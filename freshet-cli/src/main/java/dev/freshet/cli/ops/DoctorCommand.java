@@ -1,6 +1,7 @@
 package dev.freshet.cli.ops;
 
 import dev.freshet.cli.common.CommandFailure;
+import dev.freshet.cli.common.DatabasePassword;
 import dev.freshet.cli.common.Output;
 import dev.freshet.cli.common.Terminal;
 import dev.freshet.cli.ops.Finding.Level;
@@ -63,10 +64,7 @@ public final class DoctorCommand extends StoreCommand {
 
   private Finding checkOutbox(String url) {
     var login = new Properties();
-    String password = System.getenv("FRESHET_DATABASE_PASSWORD");
-    if (password != null) {
-      login.setProperty("password", password);
-    }
+    DatabasePassword.missingFrom(url).ifPresent(secret -> login.setProperty("password", secret));
     DriverManager.setLoginTimeout(DATABASE_SECONDS);
     try (Connection connection = DriverManager.getConnection(url, login)) {
       connection.setNetworkTimeout(Runnable::run, DATABASE_SECONDS * 1000);
