@@ -34,6 +34,8 @@ final class NodeProcess implements AutoCloseable {
   long cachedMoments;
   long moments;
   long failures;
+  long audits;
+  long alarms;
 
   NodeProcess(String name, Path directory, long origin, List<String> options, long seed) {
     this.jvmOptions =
@@ -62,10 +64,11 @@ final class NodeProcess implements AutoCloseable {
 
   /** Returns whether the cache has served the node at any moment since the last call. */
   boolean collectUsage() {
-    String[] counts = jvm().ask(NodeMain.USAGE).split(" ", 2);
+    String[] counts = jvm().ask(NodeMain.USAGE).split(" ", 3);
     long cached = Long.parseLong(counts[0]);
     cachedMoments += cached;
     moments += Long.parseLong(counts[1]);
+    audits += Long.parseLong(counts[2]);
     return cached > 0;
   }
 
@@ -105,6 +108,7 @@ final class NodeProcess implements AutoCloseable {
     close();
     Files.writeString(logFile, log, CREATE, APPEND);
     failures += log.lines().filter(line -> line.contains(NodeMain.FAILED)).count();
+    alarms += log.lines().filter(line -> line.contains(NodeMain.ALARM)).count();
     return new Death(now, log.lastIndexOf(NodeMain.LOST) > log.lastIndexOf(NodeMain.REGAINED));
   }
 }

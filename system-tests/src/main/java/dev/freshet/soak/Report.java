@@ -33,7 +33,7 @@ record Report(
       out.println("The nodes' logs are in " + logs);
     }
     out.printf(
-        "%s: reads=%d writes=%d faults=%d stale=%d uncommitted=%d excused=%d cached=%d%%%n",
+        "%s: reads=%d writes=%d faults=%d stale=%d uncommitted=%d excused=%d audits=%d cached=%d%%%n",
         passed() ? "PASS" : "FAIL",
         verdict.reads(),
         verdict.writes(),
@@ -41,6 +41,7 @@ record Report(
         verdict.stale(),
         verdict.uncommitted(),
         verdict.excused().values().stream().mapToLong(Long::longValue).sum(),
+        nodes.stream().mapToLong(node -> node.audits).sum(),
         cachedPercent());
     out.flush();
   }
@@ -55,6 +56,9 @@ record Report(
     }
     if (nodes.stream().anyMatch(node -> node.failures > 0)) {
       problems.add("a node met an exception that it did not expect.");
+    }
+    if (nodes.stream().anyMatch(node -> node.alarms > 0)) {
+      problems.add("the audit raised an alarm, although no write bypassed Freshet.");
     }
     if (cachedPercent() < LEAST_CACHED_PERCENT) {
       problems.add("the cache was hardly used, so the run shows little.");

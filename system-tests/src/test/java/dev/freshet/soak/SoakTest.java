@@ -17,7 +17,8 @@ class SoakTest {
 
     assertThat(status).as("%s", output).isZero();
     assertThat(lastLine())
-        .matches("PASS: reads=\\d{3,} writes=\\d{2,} faults=[1-9]\\d* stale=0 .*");
+        .matches("PASS: reads=\\d{3,} writes=\\d{2,} faults=[1-9]\\d* stale=0 .*")
+        .containsPattern(" audits=[1-9]");
   }
 
   @Test

@@ -30,7 +30,7 @@ public final class NodeMain {
   /** How many of the workers do plain reads. */
   public static final int READERS = 3;
 
-  /** Asks for the numbers of cached moments and of all moments since it was last asked. */
+  /** Asks for the numbers of cached moments, all moments and audits since it was last asked. */
   public static final String USAGE = "usage";
 
   /** Makes the JVM halt, with the status {@link #HALTED}, right after a worker's next commit. */
@@ -40,6 +40,9 @@ public final class NodeMain {
 
   /** What the log says of an exception that the workload did not expect. */
   public static final String FAILED = "failed unexpectedly";
+
+  /** What the log says when the audit reports an entry, although no write bypasses Freshet. */
+  public static final String ALARM = "audit alarm";
 
   /** What the log says when Freshet stops using the store. */
   public static final String LOST = "store lost";
@@ -91,6 +94,8 @@ public final class NodeMain {
       log(LOST);
     } else if (event instanceof Event.StoreRegained) {
       log(REGAINED);
+    } else if (event instanceof Event.StaleEntry) {
+      log(ALARM + ": " + event);
     }
   }
 

@@ -49,7 +49,11 @@ final class Operations {
             .apply(freshet.cache(name, Integer.class, Item.class))
             .bulkLoader(table::loadAll)
             .build(table::load);
-    this.pairs = freshet.cache(name + "-pair", Integer.class, Pair.class).build(this::loadPair);
+    this.pairs =
+        freshet
+            .cache(name + "-pair", Integer.class, Pair.class)
+            .audit(Policy.AUDITS)
+            .build(this::loadPair);
 
     mix.fast(name + ".get", 40 * popularity, this::get);
     mix.fast(name + ".watch", 5 * popularity, this::watch);

@@ -2,6 +2,7 @@ package dev.freshet.soak.node;
 
 import dev.freshet.Freshet;
 import dev.freshet.jdbc.FreshetDataSource;
+import dev.freshet.monitor.CacheStats;
 import java.time.Duration;
 import java.util.List;
 import javax.sql.DataSource;
@@ -13,9 +14,11 @@ public enum Policy {
     @Override
     void addTo(Mix mix, String uri, DataSource pool, Usage usage) {
       Freshet freshet = Freshet.builder().store(uri).listener(NodeMain::reportEvent).build();
+      usage.auditsSoFar =
+          () -> freshet.cacheStats().values().stream().mapToLong(CacheStats::audits).sum();
       var table = new Table(FreshetDataSource.wrap(freshet, pool), usage);
-      new Operations("plain", 20, freshet, table, mix, cache -> cache);
-      new Operations("far", 1, freshet, table, mix, cache -> cache.nearSize(0));
+      new Operations("plain", 20, freshet, table, mix, cache -> cache.audit(AUDITS));
+      new Operations("far", 1, freshet, table, mix, cache -> cache.nearSize(0).audit(AUDITS));
       new Operations(
           "refreshed",
           20,
@@ -29,7 +32,7 @@ public enum Policy {
               freshet,
               table,
               mix,
-              cache -> cache.keyTags(row -> List.of(Operations.tagOf(row))))
+              cache -> cache.audit(AUDITS).keyTags(row -> List.of(Operations.tagOf(row))))
           .addWritesByTag();
       new Operations(
               "value-tagged",
@@ -37,7 +40,8 @@ public enum Policy {
               freshet,
               table,
               mix,
-              cache -> cache.tags((row, item) -> List.of(Operations.tagOf(item.id()))))
+              cache ->
+                  cache.audit(AUDITS).tags((row, item) -> List.of(Operations.tagOf(item.id()))))
           .addWritesByTag();
     }
   },
@@ -49,6 +53,9 @@ public enum Policy {
       CacheAside.addTo(mix, uri, new Table(pool, usage));
     }
   };
+
+  /** Checks a second, for each cache whose entries outlive the audit's patience. */
+  static final int AUDITS = 10;
 
   abstract void addTo(Mix mix, String uri, DataSource pool, Usage usage);
 }

@@ -1,6 +1,7 @@
 package dev.freshet.soak.node;
 
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 
 /**
  * Whether the cache is doing its job, measured without its own statistics. It counts moments and
@@ -12,6 +13,9 @@ final class Usage {
   final LongAdder reads = new LongAdder();
   final LongAdder loadedRows = new LongAdder();
 
+  volatile LongSupplier auditsSoFar = () -> 0;
+
+  private long auditsTaken;
   private long moments;
   private long cachedMoments;
 
@@ -23,9 +27,11 @@ final class Usage {
     }
   }
 
-  /** The numbers of cached moments and of all moments since the last call. */
+  /** The numbers of cached moments, all moments and audits since the last call. */
   synchronized String take() {
-    String counts = cachedMoments + " " + moments;
+    long audits = auditsSoFar.getAsLong();
+    String counts = cachedMoments + " " + moments + " " + (audits - auditsTaken);
+    auditsTaken = audits;
     cachedMoments = 0;
     moments = 0;
     return counts;
