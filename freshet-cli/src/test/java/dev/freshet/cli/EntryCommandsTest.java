@@ -214,7 +214,9 @@ class EntryCommandsTest {
   @Test
   void watchEndsWhenItsReaderHasGone() throws Exception {
     String java = ProcessHandle.current().info().command().orElseThrow();
-    var command = new ProcessBuilder(java, "-XX:TieredStopAtLevel=1", FreshetCommand.class.getName(), "watch");
+    var command =
+        new ProcessBuilder(
+            java, "-XX:TieredStopAtLevel=1", FreshetCommand.class.getName(), "watch");
     command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
     command.environment().put("FRESHET_REDIS", REDIS.uri());
     command.environment().put("FRESHET_NAMESPACE", shell.namespace);

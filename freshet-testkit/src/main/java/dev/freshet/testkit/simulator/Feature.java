@@ -31,6 +31,8 @@ enum Feature {
   LOAD_TIMEOUT,
   RELOAD,
   MAX_STALENESS,
+  /** Both caches are audited, and the run ends with a write that bypasses them. */
+  AUDIT,
   /** Loads use the replica if it has replayed what the primary had when they began. */
   FENCED_REPLICA,
   /** This and the next two: loads use the replica with no fence, and the cache makes up for it. */

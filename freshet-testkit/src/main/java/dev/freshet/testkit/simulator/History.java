@@ -4,6 +4,7 @@ import dev.freshet.spi.Key;
 import dev.freshet.testkit.schedule.Task;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The record of a run, from which it is judged once it is over. */
@@ -137,8 +138,19 @@ final class History {
   }
 
   int valueOf(List<Fact> facts) {
+    // The audit compares values, so loads of the same versions must then give the same one.
+    for (int i = 0; world.scenario.has(Feature.AUDIT) && i < loads.size(); i++) {
+      if (versions(loads.get(i)).equals(versions(facts))) {
+        loads.set(i, facts);
+        return i;
+      }
+    }
     loads.add(facts);
     return loads.size() - 1;
+  }
+
+  private static List<Version> versions(List<Fact> facts) {
+    return facts.stream().map(Fact::version).toList();
   }
 
   List<Fact> factsOf(int value) {
@@ -182,6 +194,14 @@ final class History {
     change.ended = now();
     world.tally.count(Sight.WRITE_ENDED);
     world.timeline.note(() -> change.returned ? "write returns" : "write throws");
+  }
+
+  /** The write that the calling task must be in: a client's, or else the audit's. */
+  Change currentWrite() {
+    Change change = changeInProgress();
+    return change == null && world.scenario.has(Feature.AUDIT)
+        ? world.alarms.repair()
+        : Objects.requireNonNull(change);
   }
 
   /** The calling task's write, if it is in one. */

@@ -102,12 +102,16 @@ final class Member {
     this.reports = define(freshet, "report").build(this::loadReport);
   }
 
-  private static CacheBuilder<Integer, Integer> define(Freshet freshet, String name) {
-    return freshet
-        .cache(name, Integer.class, Integer.class)
-        .ttl(TTL)
-        .absentTtl(TTL)
-        .maxLoadTime(Duration.ofMinutes(2));
+  private CacheBuilder<Integer, Integer> define(Freshet freshet, String name) {
+    CacheBuilder<Integer, Integer> cache =
+        freshet
+            .cache(name, Integer.class, Integer.class)
+            .ttl(TTL)
+            .absentTtl(TTL)
+            .maxLoadTime(Duration.ofMinutes(2));
+    return world.scenario.has(Feature.AUDIT)
+        ? cache.audit(Alarms.CHECKS_PER_SECOND, Alarms.PATIENCE)
+        : cache;
   }
 
   private void configure(CacheBuilder<Integer, Integer> cache, Feature feature, int index) {
@@ -199,10 +203,12 @@ final class Member {
     } else if (event instanceof Event.StoreRegained) {
       world.timeline.note(() -> this + " uses the store again");
       world.tally.count(Sight.REJOIN);
+    } else if (event instanceof Event.StaleEntry alarm) {
+      world.alarms.hear(this, alarm);
     } else if (event instanceof Event.WriteDegraded) {
       world.timeline.note(() -> "the write is degraded");
       world.tally.count(Sight.DEGRADED_WRITE);
-      Objects.requireNonNull(world.history.changeInProgress()).degraded = true;
+      world.history.currentWrite().degraded = true;
     } else if (event instanceof Event.BackgroundFailure failure
         && !(failure.cause() instanceof SQLException)) {
       throw new AssertionError("Failed to " + failure.task(), failure.cause());

@@ -43,7 +43,7 @@ final class OutboxTable implements Outbox {
 
   @Override
   public void add(long batch, List<Key> keys, Duration delay) throws SQLException {
-    Change change = Objects.requireNonNull(world.history.changeInProgress());
+    Change change = world.history.currentWrite();
     try {
       beforeQuery(1);
     } catch (SQLException e) {

@@ -85,7 +85,7 @@ final class Run {
     world.hazards.arm(false);
     count();
     scheduler.sleep(world.hazards.calmAt() - scheduler.now());
-    return audit(History.Phase.RUNNING).or(this::settle).or(this::expire);
+    return audit(History.Phase.RUNNING).or(this::settle).or(this::expire).or(this::judgeAlarms);
   }
 
   private void setUp() {
@@ -120,6 +120,12 @@ final class Run {
       return violation(world, "Rows were left in the outbox.");
     }
     return audit(History.Phase.SETTLED);
+  }
+
+  private Optional<Violation> judgeAlarms() {
+    return world.scenario.has(Feature.AUDIT)
+        ? world.alarms.check().flatMap(what -> violation(world, what))
+        : Optional.empty();
   }
 
   private Optional<Violation> expire() {

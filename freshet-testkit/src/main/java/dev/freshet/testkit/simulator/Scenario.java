@@ -57,6 +57,12 @@ record Scenario(Set<Feature> features, Set<Fault> faults, Odds odds, List<Step> 
         features, faults, odds, steps.stream().filter(s -> !s.equals(step)).toList());
   }
 
+  Scenario with(Feature feature) {
+    Set<Feature> more = EnumSet.of(feature);
+    more.addAll(features);
+    return new Scenario(more, faults, odds, steps);
+  }
+
   Scenario without(Feature feature) {
     Set<Feature> rest = EnumSet.copyOf(features);
     rest.remove(feature);

@@ -18,6 +18,7 @@ final class World {
   final Servers servers;
   final ModelDatabase database;
   final Clients clients;
+  final Alarms alarms;
 
   World(Scheduler scheduler, Scenario scenario, boolean withTimeline) {
     this.scheduler = scheduler;
@@ -28,6 +29,7 @@ final class World {
     this.hazards = new Hazards(this, scenario);
     this.servers = new Servers(this, scheduler, scenario);
     this.database = new ModelDatabase(this);
+    this.alarms = new Alarms(this);
     this.clients = new Clients(this);
   }
 
