@@ -47,6 +47,10 @@
     </dependency>
     <dependency>
       <groupId>dev.freshet</groupId>
+      <artifactId>freshet-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.freshet</groupId>
       <artifactId>freshet-redis</artifactId>
     </dependency>
     <dependency>

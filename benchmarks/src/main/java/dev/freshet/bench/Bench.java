@@ -1,22 +1,22 @@
 package dev.freshet.bench;
 
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.freshet.bench.contender.Contender;
 import dev.freshet.bench.measure.Fork;
 import dev.freshet.bench.measure.Metric;
 import dev.freshet.bench.measure.Trial;
 import dev.freshet.bench.measure.Workload;
+import dev.freshet.servers.FaultyProxy;
 import dev.freshet.servers.PostgresServer;
 import dev.freshet.servers.RedisServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -34,7 +34,15 @@ import picocli.CommandLine.Spec;
     sortOptions = false)
 public final class Bench implements Callable<Integer> {
   private static final List<String> HEAP = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
-  private static final ObjectMapper MAPPER = new ObjectMapper();
+  private static final String MACHINE =
+      "Java %s, %s %s, %d cores."
+          .formatted(
+              Runtime.version(),
+              System.getProperty("os.name"),
+              System.getProperty("os.arch"),
+              Runtime.getRuntime().availableProcessors());
+
+  private final Map<List<String>, PostgresServer> postgresBySettings = new HashMap<>();
 
   @Spec
   @SuppressWarnings("NullAway.Init") // Set by picocli.
@@ -43,8 +51,11 @@ public final class Bench implements Callable<Integer> {
   @Parameters(
       paramLabel = "SCENARIO",
       completionCandidates = Scenarios.class,
-      description = "Any of: ${COMPLETION-CANDIDATES}. All of them by default.")
+      description = "Any of these, or a family such as mixed: ${COMPLETION-CANDIDATES}.")
   List<String> scenarios = List.of();
+
+  @Option(names = "--all", description = "Every scenario, and not only the headline ones.")
+  boolean all;
 
   @Option(names = "--quick", description = "One fork of each, for a first look.")
   boolean quick;
@@ -60,7 +71,7 @@ public final class Bench implements Callable<Integer> {
       names = "--set",
       paramLabel = "NAME=VALUE",
       split = ",",
-      description = "Changes keys, nearSize, zipf, nodes, threads, writeShare or postgres.")
+      description = "Changes the workload, such as keys, threads, writeShare or valueBytes.")
   Map<String, String> changes = Map.of();
 
   @Option(
@@ -74,6 +85,9 @@ public final class Bench implements Callable<Integer> {
 
   @Option(names = "--measure", paramLabel = "SECONDS", description = "Time measured in a fork (2).")
   double measureSeconds = 2;
+
+  @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draws the throughputs.")
+  @Nullable Path chartFile;
 
   @Option(names = "--profile", paramLabel = "DIR", description = "Saves JFR recordings there.")
   @Nullable Path profiles;
@@ -93,27 +107,55 @@ public final class Bench implements Callable<Integer> {
       throw new ParameterException(
           spec.commandLine(), "--forks, --warm-up and --measure must be above 0.");
     }
-    List<Scenario> chosen =
-        scenarios.isEmpty() ? Scenarios.ALL : scenarios.stream().map(this::scenarioNamed).toList();
+    List<Scenario> chosen = chosen();
     chosen.forEach(this::workloadOf); // Reports a bad --set before anything has run.
-    System.out.printf(
-        "Java %s, %s %s, %d cores.%n",
-        Runtime.version(),
-        System.getProperty("os.name"),
-        System.getProperty("os.arch"),
-        Runtime.getRuntime().availableProcessors());
-    for (Scenario scenario : chosen) {
-      String table = run(scenario).toMarkdown();
-      System.out.printf(
-          "%n### %s (`%s`)%n%n`%s`%n%n%s",
-          scenario.title(), scenario.name(), settingsOf(workloadOf(scenario)), table);
+    System.out.println(MACHINE);
+    Chart chart = new Chart();
+    int failures = 0;
+    try {
+      for (Scenario scenario : chosen) {
+        failures += report(scenario, chart) ? 0 : 1;
+      }
+    } finally {
+      postgresBySettings.values().forEach(PostgresServer::close);
     }
-    return 0;
+    return failures == 0 ? 0 : 1;
+  }
+
+  /** Returns false if the scenario failed, which does not cost the others their run. */
+  private boolean report(Scenario scenario, Chart chart) throws IOException {
+    Workload workload = workloadOf(scenario);
+    Map<String, Object> settings = workload.settings();
+    settings.values().removeIf(Boolean.FALSE::equals);
+    System.out.printf("%n### %s (`%s`)%n%n`%s`%n%n", scenario.title(), scenario.name(), settings);
+    if (workload.virtualThreads() && Runtime.version().feature() < 21) {
+      System.out.println("Not run: virtual threads need Java 21 or later. Set JAVA_HOME to one.");
+      return true;
+    }
+    long start = System.nanoTime();
+    Table table;
+    try {
+      table = run(scenario);
+    } catch (Exception e) {
+      System.out.println("Failed. The cause is on standard error.");
+      e.printStackTrace();
+      return false;
+    }
+    System.out.print(table.toMarkdown());
+    System.err.printf("%s: took %.0f s%n", scenario.name(), (System.nanoTime() - start) / 1e9);
+    chart.add(scenario.title(), table);
+    if (chartFile != null) {
+      Files.createDirectories(chartFile.toAbsolutePath().resolveSibling(""));
+      Files.writeString(chartFile, chart.toSvg(MACHINE));
+    }
+    return true;
   }
 
   private Table run(Scenario scenario) throws Exception {
-    List<Contender> order = new ArrayList<>(contenders);
-    if (contenders.isEmpty()) {
+    List<Contender> order = new ArrayList<>();
+    if (!contenders.isEmpty() && !scenario.measurement().freshetOnly()) {
+      order.addAll(contenders);
+    } else {
       order.addAll(scenario.rivals());
       order.addAll(scenario.others());
     }
@@ -142,15 +184,15 @@ public final class Bench implements Callable<Integer> {
       throws Exception {
     Workload workload = workloadOf(scenario);
     String[] redisArguments = scenario.measurement().redisArguments().toArray(String[]::new);
-    String[] settings = scenario.measurement().postgresSettings().toArray(String[]::new);
     try (RedisServer redis = RedisServer.start(redisArguments);
-        PostgresServer postgres = workload.postgres() ? PostgresServer.start(settings) : null) {
+        FaultyProxy link = FaultyProxy.to(redis.port())) {
+      link.delay(Duration.ofMillis(workload.delayMillis()));
       Trial trial =
           new Trial(
               contender,
               workload,
-              redis.uri(),
-              postgres == null ? "" : postgres.newDatabase(),
+              workload.delayMillis() == 0 ? redis.uri() : link.route(redis.uri()),
+              workload.postgres() ? postgres(scenario).newDatabase() : "",
               Math.round(1000 * (warmUpSeconds == null ? scenario.warmUpSeconds() : warmUpSeconds)),
               Math.round(1000 * measureSeconds),
               jvmOptions(scenario.name() + "-" + contender + "-" + round));
@@ -172,29 +214,40 @@ public final class Bench implements Callable<Integer> {
     return options;
   }
 
-  private Scenario scenarioNamed(String name) {
-    String refusal =
-        "No scenario is called " + name + ". Choose from " + String.join(", ", new Scenarios());
-    return Scenarios.ALL.stream()
-        .filter(scenario -> scenario.name().equals(name))
-        .findFirst()
-        .orElseThrow(() -> new ParameterException(spec.commandLine(), refusal));
+  /** One server serves every fork. Without autovacuum, none pays for an earlier one's writes. */
+  private PostgresServer postgres(Scenario scenario) {
+    List<String> settings = new ArrayList<>(scenario.measurement().postgresSettings());
+    settings.add("autovacuum=off");
+    return postgresBySettings.computeIfAbsent(
+        settings, given -> PostgresServer.start(given.toArray(String[]::new)));
+  }
+
+  private List<Scenario> chosen() {
+    if (scenarios.isEmpty()) {
+      return all ? Scenarios.ALL : Scenarios.HEADLINE;
+    }
+    return scenarios.stream().flatMap(name -> scenariosNamed(name).stream()).toList();
+  }
+
+  /** The scenario with this name, or else the family whose names begin with it. */
+  private List<Scenario> scenariosNamed(String name) {
+    List<Scenario> found = Scenarios.ALL.stream().filter(s -> s.name().equals(name)).toList();
+    if (found.isEmpty()) {
+      found = Scenarios.ALL.stream().filter(s -> s.name().startsWith(name + "-")).toList();
+    }
+    if (found.isEmpty()) {
+      throw new ParameterException(
+          spec.commandLine(),
+          "No scenario is called " + name + ". Choose from " + String.join(", ", new Scenarios()));
+    }
+    return found;
   }
 
   private Workload workloadOf(Scenario scenario) {
-    Map<String, Object> settings = settingsOf(scenario.workload());
-    if (!settings.keySet().containsAll(changes.keySet())) {
-      throw new ParameterException(spec.commandLine(), "--set knows only " + settings.keySet());
-    }
-    settings.putAll(changes);
     try {
-      return MAPPER.convertValue(settings, Workload.class);
+      return scenario.workload().with(changes);
     } catch (IllegalArgumentException e) {
       throw new ParameterException(spec.commandLine(), "Bad --set: " + e.getMessage(), e);
     }
-  }
-
-  private static Map<String, Object> settingsOf(Workload workload) {
-    return MAPPER.convertValue(workload, new TypeReference<TreeMap<String, Object>>() {});
   }
 }

@@ -23,9 +23,41 @@ final class Table {
     metrics.addAll(result.keySet());
   }
 
-  /** The first metric is the score, which is also given with its spread and as a ratio. */
+  /** The first metric, which is also given with its spread and as a ratio. */
+  Metric score() {
+    return metrics.iterator().next();
+  }
+
+  Set<Contender> contenders() {
+    return forks.keySet();
+  }
+
+  /** Returns NaN if the contender has no such figure. */
+  double median(Contender contender, Metric metric) {
+    double[] values = sorted(contender, metric);
+    return values.length == 0 ? Double.NaN : middle(values);
+  }
+
+  double sum(Contender contender, Metric metric) {
+    return Arrays.stream(sorted(contender, metric)).sum();
+  }
+
   String toMarkdown() {
-    Metric score = metrics.iterator().next();
+    return forks.size() == 1 ? figuresOf(forks.keySet().iterator().next()) : comparison();
+  }
+
+  private String figuresOf(Contender only) {
+    StringBuilder table = new StringBuilder(row(List.of("Figure", only.toString(), "Spread")));
+    table.append("|---|--:|--:|\n");
+    for (Metric metric : metrics) {
+      table.append(
+          row(List.of(metric.heading(), cell(only, metric), spread(sorted(only, metric)))));
+    }
+    return table.toString();
+  }
+
+  private String comparison() {
+    Metric score = score();
     List<Metric> others = metrics.stream().skip(1).toList();
     Contender first = forks.keySet().iterator().next();
 
@@ -36,7 +68,7 @@ final class Table {
     table.append("|---|").append("--:|".repeat(headings.size() - 1)).append('\n');
     for (Contender contender : forks.keySet()) {
       double[] scores = sorted(contender, score);
-      double ratio = median(sorted(first, score)) / median(scores);
+      double ratio = median(first, score) / middle(scores);
       List<String> cells = new ArrayList<>();
       Collections.addAll(
           cells,
@@ -56,8 +88,7 @@ final class Table {
       return "-";
     }
     // A median would hide the one fork that served a stale read.
-    return metric.format(
-        metric == Metric.STALE_READS ? Arrays.stream(values).sum() : median(values));
+    return metric.format(metric == Metric.STALE_READS ? sum(contender, metric) : middle(values));
   }
 
   private double[] sorted(Contender contender, Metric metric) {
@@ -69,13 +100,15 @@ final class Table {
         .toArray();
   }
 
-  private static double median(double[] sorted) {
+  private static double middle(double[] sorted) {
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 
   private static String spread(double[] sorted) {
     double range = sorted[sorted.length - 1] - sorted[0];
-    return sorted.length == 1 ? "-" : Math.round(100 * range / median(sorted)) + "%";
+    return sorted.length == 1 || middle(sorted) == 0
+        ? "-"
+        : Math.round(100 * range / middle(sorted)) + "%";
   }
 
   private static String row(List<String> cells) {

@@ -95,7 +95,7 @@ final class AnnotatedNode implements Node {
         setup,
         context -> {
           context.registerBean(LettuceConnectionFactory.class, () -> connections);
-          use(SpringNode.manager(connections), context);
+          use(SpringNode.manager(connections, Shape.PLAIN), context);
         });
   }
 

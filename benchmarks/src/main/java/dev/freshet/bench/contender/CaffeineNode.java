@@ -2,12 +2,11 @@ package dev.freshet.bench.contender;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.freshet.bench.data.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Caffeine alone, with a size bound and expiry. Nodes never hear of each other. */
 final class CaffeineNode extends CacheAsideNode {
-  private final Cache<Long, Row> cache;
+  private final Cache<Object, Object> cache;
 
   CaffeineNode(Setup setup) {
     super(setup);
@@ -15,18 +14,18 @@ final class CaffeineNode extends CacheAsideNode {
   }
 
   @Override
-  @Nullable Row get(Long id) {
-    return cache.getIfPresent(id);
+  @Nullable Object get(Object key) {
+    return cache.getIfPresent(key);
   }
 
   @Override
-  void put(Long id, Row row) {
-    cache.put(id, row);
+  void put(Object key, Object value) {
+    cache.put(key, value);
   }
 
   @Override
-  void remove(Long id) {
-    cache.invalidate(id);
+  void remove(Object key) {
+    cache.invalidate(key);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.freshet.bench.contender;
 
 import java.time.Duration;
 import java.util.Locale;
+import org.redisson.api.map.WriteMode;
 
 /** The caches that can be measured. */
 public enum Contender {
@@ -13,6 +14,11 @@ public enum Contender {
   REDISSON,
   SPRING,
   JEDIS,
+  UNCACHED,
+  FRESHET_THROUGH,
+  REDISSON_THROUGH,
+  FRESHET_COUNTER,
+  JEDIS_COUNTER,
   FRESHET_BEHIND,
   FRESHET_BEHIND_STALE,
   REDISSON_BEHIND,
@@ -32,10 +38,15 @@ public enum Contender {
       case REDISSON -> new RedissonNode(setup);
       case SPRING -> new SpringNode(setup);
       case JEDIS -> new JedisNode(setup);
+      case UNCACHED -> new UncachedNode(setup);
+      case FRESHET_THROUGH -> PutNode.freshetThrough(setup);
+      case REDISSON_THROUGH -> PutNode.redisson(setup, WriteMode.WRITE_THROUGH);
+      case FRESHET_COUNTER -> PutNode.freshetCounter(setup);
+      case JEDIS_COUNTER -> PutNode.jedisCounter(setup);
       case FRESHET_BEHIND -> PutNode.freshet(setup, cache -> cache);
       case FRESHET_BEHIND_STALE ->
           PutNode.freshet(setup, cache -> cache.maxStaleness(Duration.ofSeconds(1)));
-      case REDISSON_BEHIND -> PutNode.redisson(setup);
+      case REDISSON_BEHIND -> PutNode.redisson(setup, WriteMode.WRITE_BEHIND);
       case DIRECT -> PutNode.direct(setup);
       case CACHEABLE_FRESHET -> AnnotatedNode.onFreshet(setup);
       case CACHEABLE_CAFFEINE -> AnnotatedNode.onCaffeine(setup);

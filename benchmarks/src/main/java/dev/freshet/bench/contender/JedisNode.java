@@ -2,19 +2,27 @@ package dev.freshet.bench.contender;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.bench.data.Row;
 import java.net.URI;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.AbstractPipeline;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.params.SetParams;
 
-/** GET, SET and DEL by hand, on a Jedis pool with a connection for every thread. */
+/** GET, MGET, SET and DEL by hand, on a Jedis pool with a connection for every thread. */
 final class JedisNode extends CacheAsideNode {
+  private static final SetParams EXPIRY = SetParams.setParams().ex(Setup.TTL.toSeconds());
+
   private final RedisClient redis;
+  private final RowJson json;
 
   JedisNode(Setup setup) {
     super(setup);
+    json = new RowJson(setup.shape());
     redis = pool(setup.redisUri(), setup.threads());
   }
 
@@ -27,18 +35,31 @@ final class JedisNode extends CacheAsideNode {
   }
 
   @Override
-  @Nullable Row get(Long id) {
-    return RowJson.decode(redis.get(key(id)));
+  @Nullable Object get(Object key) {
+    return json.decode(redis.get(name(key)));
   }
 
   @Override
-  void put(Long id, Row row) {
-    redis.set(key(id), RowJson.encode(row), SetParams.setParams().ex(Setup.TTL.toSeconds()));
+  void put(Object key, Object value) {
+    redis.set(name(key), json.encode(value), EXPIRY);
   }
 
   @Override
-  void remove(Long id) {
-    redis.del(key(id));
+  Collection<?> getAll(Set<?> keys) {
+    byte[][] names = keys.stream().map(JedisNode::name).toArray(byte[][]::new);
+    return redis.mget(names).stream().filter(Objects::nonNull).map(json::decode).toList();
+  }
+
+  @Override
+  void putAll(Map<Object, Object> entries) {
+    try (AbstractPipeline pipeline = redis.pipelined()) {
+      entries.forEach((key, value) -> pipeline.set(name(key), json.encode(value), EXPIRY));
+    }
+  }
+
+  @Override
+  void remove(Object key) {
+    redis.del(name(key));
   }
 
   @Override
@@ -46,7 +67,7 @@ final class JedisNode extends CacheAsideNode {
     redis.close();
   }
 
-  private static byte[] key(Long id) {
-    return (Setup.CACHE_NAME + ":" + id).getBytes(UTF_8);
+  private static byte[] name(Object key) {
+    return (Setup.CACHE_NAME + ":" + key).getBytes(UTF_8);
   }
 }

@@ -2,6 +2,7 @@ package dev.freshet.bench.contender;
 
 import com.alicp.jetcache.Cache;
 import com.alicp.jetcache.CacheBuilder;
+import com.alicp.jetcache.CacheGetResult;
 import com.alicp.jetcache.SimpleCacheManager;
 import com.alicp.jetcache.anno.CacheConsts;
 import com.alicp.jetcache.anno.CacheType;
@@ -14,10 +15,12 @@ import com.alicp.jetcache.support.Kryo5ValueEncoder;
 import com.alicp.jetcache.template.CacheBuilderTemplate;
 import com.alicp.jetcache.template.NotifyMonitorInstaller;
 import com.alicp.jetcache.template.QuickConfig;
-import dev.freshet.bench.data.Row;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.codec.ByteArrayCodec;
+import java.util.Collection;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.UnifiedJedis;
 
@@ -25,7 +28,8 @@ import redis.clients.jedis.UnifiedJedis;
 final class JetCacheNode extends CacheAsideNode {
   private final SimpleCacheManager manager = new SimpleCacheManager();
   private final Runnable closeClient;
-  private final Cache<Long, Row> cache;
+  private final boolean onJedis;
+  private final Cache<Object, Object> cache;
 
   /** Jedis is the quicker client for a few threads, and Lettuce can be for many. */
   static Node onJedis(Setup setup) {
@@ -48,7 +52,11 @@ final class JetCacheNode extends CacheAsideNode {
   private JetCacheNode(Setup setup, ExternalCacheBuilder<?> remote, Runnable closeClient) {
     super(setup);
     this.closeClient = closeClient;
+    this.onJedis = remote instanceof RedisCacheBuilder;
     configure(remote);
+    if (setup.shape().compositeKeys()) {
+      remote.setKeyConvertor(Object::toString); // Quicker than the JSON convertors.
+    }
     CacheBuilder near = CaffeineCacheBuilder.createCaffeineCacheBuilder();
     CacheBuilderTemplate template =
         new CacheBuilderTemplate(
@@ -74,18 +82,38 @@ final class JetCacheNode extends CacheAsideNode {
   }
 
   @Override
-  @Nullable Row get(Long id) {
-    return cache.get(id);
+  @Nullable Object get(Object key) {
+    return cache.get(key);
   }
 
   @Override
-  void put(Long id, Row row) {
-    cache.put(id, row);
+  void put(Object key, Object value) {
+    cache.put(key, value);
   }
 
   @Override
-  void remove(Long id) {
-    cache.remove(id);
+  Collection<?> getAll(Set<?> keys) {
+    return cache.getAll(keys).values();
+  }
+
+  @Override
+  void putAll(Map<Object, Object> entries) {
+    if (onJedis) {
+      super.putAll(entries); // JetCache's own needs JedisPooled, which this Jedis no longer has.
+    } else {
+      cache.putAll(entries);
+    }
+  }
+
+  @Override
+  CompletionStage<?> getAsync(Object key) {
+    CacheGetResult<Object> result = cache.GET(key);
+    return result.future().thenApply(done -> result.getValue());
+  }
+
+  @Override
+  void remove(Object key) {
+    cache.remove(key);
   }
 
   @Override

@@ -1,6 +1,10 @@
 package dev.freshet.bench.contender;
 
-import dev.freshet.bench.data.Row;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
 import org.redisson.api.RMap;
@@ -16,7 +20,7 @@ import org.redisson.config.Config;
  */
 final class RedissonNode extends CacheAsideNode {
   private final RedissonClient client;
-  private final RMap<Long, Row> map;
+  private final RMap<Object, Object> map;
 
   RedissonNode(Setup setup) {
     super(setup);
@@ -25,7 +29,7 @@ final class RedissonNode extends CacheAsideNode {
         setup.nearSize() == 0
             ? client.getMap(Setup.CACHE_NAME)
             : client.getLocalCachedMap(
-                LocalCachedMapOptions.<Long, Row>name(Setup.CACHE_NAME)
+                LocalCachedMapOptions.<Object, Object>name(Setup.CACHE_NAME)
                     .evictionPolicy(EvictionPolicy.LRU)
                     .cacheSize(setup.nearSize())
                     .timeToLive(Setup.TTL)
@@ -42,18 +46,33 @@ final class RedissonNode extends CacheAsideNode {
   }
 
   @Override
-  @Nullable Row get(Long id) {
-    return map.get(id);
+  @Nullable Object get(Object key) {
+    return map.get(key);
   }
 
   @Override
-  void put(Long id, Row row) {
-    map.fastPut(id, row);
+  void put(Object key, Object value) {
+    map.fastPut(key, value);
   }
 
   @Override
-  void remove(Long id) {
-    map.fastRemove(id);
+  Collection<?> getAll(Set<?> keys) {
+    return map.getAll(Collections.unmodifiableSet(keys)).values();
+  }
+
+  @Override
+  void putAll(Map<Object, Object> entries) {
+    map.putAll(entries);
+  }
+
+  @Override
+  CompletionStage<?> getAsync(Object key) {
+    return map.getAsync(key);
+  }
+
+  @Override
+  void remove(Object key) {
+    map.fastRemove(key);
   }
 
   @Override

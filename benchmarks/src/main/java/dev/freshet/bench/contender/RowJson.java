@@ -3,29 +3,32 @@ package dev.freshet.bench.contender;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
-import dev.freshet.bench.data.Row;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** Plain JSON with no type names, for the contenders that leave encoding to their user. */
 final class RowJson {
-  private static final ObjectReader READER = new ObjectMapper().readerFor(Row.class);
-  private static final ObjectWriter WRITER = new ObjectMapper().writerFor(Row.class);
+  private final ObjectReader reader;
+  private final ObjectWriter writer;
 
-  private RowJson() {}
+  RowJson(Shape shape) {
+    ObjectMapper mapper = new ObjectMapper();
+    reader = mapper.readerFor(shape.valueType());
+    writer = mapper.writerFor(shape.valueType());
+  }
 
-  static byte[] encode(@Nullable Row row) {
+  byte[] encode(@Nullable Object value) {
     try {
-      return WRITER.writeValueAsBytes(row);
+      return writer.writeValueAsBytes(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  static @Nullable Row decode(byte @Nullable [] json) {
+  @Nullable Object decode(byte @Nullable [] json) {
     try {
-      return json == null ? null : READER.readValue(json);
+      return json == null ? null : reader.readValue(json);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,6 +1,5 @@
 package dev.freshet.bench.contender;
 
-import dev.freshet.bench.data.Row;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
@@ -18,7 +17,7 @@ final class SpringNode extends CacheAsideNode {
   SpringNode(Setup setup) {
     super(setup);
     connections = connect(setup);
-    cache = Objects.requireNonNull(manager(connections).getCache(Setup.CACHE_NAME));
+    cache = Objects.requireNonNull(manager(connections, setup.shape()).getCache(Setup.CACHE_NAME));
   }
 
   static LettuceConnectionFactory connect(Setup setup) {
@@ -29,27 +28,28 @@ final class SpringNode extends CacheAsideNode {
     return connections;
   }
 
-  static RedisCacheManager manager(LettuceConnectionFactory connections) {
+  static RedisCacheManager manager(LettuceConnectionFactory connections, Shape shape) {
     RedisCacheConfiguration configuration =
         RedisCacheConfiguration.defaultCacheConfig()
             .entryTtl(Setup.TTL)
-            .serializeValuesWith(SerializationPair.fromSerializer(new JsonSerializer()));
+            .serializeValuesWith(
+                SerializationPair.fromSerializer(new JsonSerializer(new RowJson(shape))));
     return RedisCacheManager.builder(connections).cacheDefaults(configuration).build();
   }
 
   @Override
-  @Nullable Row get(Long id) {
-    return cache.get(id, Row.class);
+  @Nullable Object get(Object key) {
+    return cache.get(key, Object.class);
   }
 
   @Override
-  void put(Long id, Row row) {
-    cache.put(id, row);
+  void put(Object key, Object value) {
+    cache.put(key, value);
   }
 
   @Override
-  void remove(Long id) {
-    cache.evict(id);
+  void remove(Object key) {
+    cache.evict(key);
   }
 
   @Override
@@ -57,15 +57,15 @@ final class SpringNode extends CacheAsideNode {
     connections.destroy();
   }
 
-  private static final class JsonSerializer implements RedisSerializer<Row> {
+  private record JsonSerializer(RowJson json) implements RedisSerializer<Object> {
     @Override
-    public byte[] serialize(@Nullable Row row) {
-      return RowJson.encode(row);
+    public byte[] serialize(@Nullable Object value) {
+      return json.encode(value);
     }
 
     @Override
-    public @Nullable Row deserialize(byte @Nullable [] json) {
-      return RowJson.decode(json);
+    public @Nullable Object deserialize(byte @Nullable [] bytes) {
+      return json.decode(bytes);
     }
   }
 }

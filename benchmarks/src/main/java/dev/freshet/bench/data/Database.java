@@ -7,10 +7,26 @@ import java.util.concurrent.atomic.LongAdder;
 public abstract class Database implements AutoCloseable {
   private final LongAdder loads = new LongAdder();
   private final LongAdder rowsPut = new LongAdder();
+  final String description;
+  private volatile boolean unwritten;
+
+  Database(int rowBytes) {
+    description = Row.description(rowBytes);
+  }
 
   public final Row load(long id) {
     loads.increment();
-    return select(id);
+    return unwritten ? Row.of(id, 0, description) : select(id);
+  }
+
+  /** Runs a fill that comes before any write, and so needs no query to know what a row holds. */
+  public final void withoutQueries(Runnable fill) {
+    unwritten = true;
+    try {
+      fill.run();
+    } finally {
+      unwritten = false;
+    }
   }
 
   /** Returns the number of calls to {@link #load} so far. */

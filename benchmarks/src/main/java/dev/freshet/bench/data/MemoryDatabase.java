@@ -8,6 +8,11 @@ public final class MemoryDatabase extends Database {
   private final AtomicLongArray versions;
 
   public MemoryDatabase(int rows) {
+    this(rows, Row.USUAL_BYTES);
+  }
+
+  public MemoryDatabase(int rows, int rowBytes) {
+    super(rowBytes);
     versions = new AtomicLongArray(rows);
   }
 
@@ -23,6 +28,6 @@ public final class MemoryDatabase extends Database {
 
   @Override
   Row select(long id) {
-    return Row.of(id, versions.get((int) id));
+    return Row.of(id, versions.get((int) id), description);
   }
 }

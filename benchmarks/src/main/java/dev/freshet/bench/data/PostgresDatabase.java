@@ -6,10 +6,13 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
+import javax.sql.DataSource;
 
 /** Rows in a PostgreSQL table, reached through a pool, in auto-commit mode. */
 public final class PostgresDatabase extends Database {
   private static final int CONNECTIONS = 16;
+  private static final String UPDATE =
+      "UPDATE product SET version = version + 1 WHERE id = ? RETURNING version";
   private static final String CREATE =
       """
       CREATE TABLE product AS
@@ -27,12 +30,13 @@ public final class PostgresDatabase extends Database {
   }
 
   /** Creates and fills the table in an empty database. */
-  public PostgresDatabase(String url, int rows) {
+  public PostgresDatabase(String url, int rows, int rowBytes) {
+    super(rowBytes);
     pool.setJdbcUrl(url);
     pool.setMaximumPoolSize(CONNECTIONS);
     try (Connection connection = pool.getConnection();
         PreparedStatement create = connection.prepareStatement(CREATE)) {
-      create.setString(1, Row.of(0, 0).description());
+      create.setString(1, description);
       create.setInt(2, rows);
       create.execute();
     } catch (SQLException e) {
@@ -43,8 +47,25 @@ public final class PostgresDatabase extends Database {
 
   @Override
   public long update(long id) {
-    String sql = "UPDATE product SET version = version + 1 WHERE id = ? RETURNING version";
-    return query(sql, id, row -> row.getLong(1));
+    return query(UPDATE, id, row -> row.getLong(1));
+  }
+
+  /** The pool, for a contender that wraps it. */
+  public DataSource pool() {
+    return pool;
+  }
+
+  /** Like {@link #update}, between a BEGIN and a COMMIT on a connection from {@code source}. */
+  public static long updateInTransaction(DataSource source, long id, Runnable beforeCommit) {
+    try (Connection connection = source.getConnection()) {
+      connection.setAutoCommit(false);
+      long version = query(connection, UPDATE, id, row -> row.getLong(1));
+      beforeCommit.run();
+      connection.commit();
+      return version;
+    } catch (SQLException e) {
+      throw new IllegalStateException("The transaction failed for id " + id, e);
+    }
   }
 
   @Override
@@ -85,15 +106,21 @@ public final class PostgresDatabase extends Database {
   }
 
   private <T> T query(String sql, long id, Reader<T> reader) {
-    try (Connection connection = pool.getConnection();
-        PreparedStatement statement = connection.prepareStatement(sql)) {
+    try (Connection connection = pool.getConnection()) {
+      return query(connection, sql, id, reader);
+    } catch (SQLException e) {
+      throw new IllegalStateException("Failed for id " + id + ": " + sql, e);
+    }
+  }
+
+  private static <T> T query(Connection connection, String sql, long id, Reader<T> reader)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.setLong(1, id);
       try (ResultSet row = statement.executeQuery()) {
         row.next();
         return reader.read(row);
       }
-    } catch (SQLException e) {
-      throw new IllegalStateException("Failed for id " + id + ": " + sql, e);
     }
   }
 }

@@ -25,8 +25,12 @@ public final class Hits implements Measurement {
 
   @Override
   public Map<Metric, Double> measure(Trial trial) throws IOException {
-    if (trial.workload().writeShare() > 0) {
-      throw new IllegalArgumentException("This scenario only reads. For writes, choose mixed.");
+    if (trial.workload().writeShare() > 0
+        || trial.workload().batch() > 1
+        || trial.workload().async()
+        || trial.workload().virtualThreads()) {
+      throw new IllegalArgumentException(
+          "This scenario only makes plain reads on platform threads. Choose mixed or redis-64.");
     }
     Options options =
         new OptionsBuilder()

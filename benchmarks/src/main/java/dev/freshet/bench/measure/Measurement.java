@@ -21,6 +21,11 @@ public interface Measurement {
     return List.of();
   }
 
+  /** Whether it sets Freshet up for itself, and so can measure no other contender. */
+  default boolean freshetOnly() {
+    return false;
+  }
+
   /** Whether {@link #measure} starts a JVM of its own, as JMH does. */
   default boolean forksItself() {
     return false;

@@ -1,9 +1,12 @@
 package dev.freshet.bench.measure;
 
 import dev.freshet.bench.contender.Node;
+import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -35,7 +38,13 @@ public final class Traffic implements Measurement {
   @Override
   public Map<Metric, Double> measure(Trial trial) throws InterruptedException {
     try (Deployment deployment = Deployment.open(trial)) {
-      deployment.fill();
+      Workload workload = trial.workload();
+      if (workload.writeShare() < 1) {
+        deployment.fill();
+        if (workload.nearSize() >= workload.keys()) {
+          deployment.fill(); // A late invalidation from another node's fill may have left holes.
+        }
+      }
       return drive(deployment, trial.warmUpMillis(), trial.measureMillis());
     }
   }
@@ -46,8 +55,7 @@ public final class Traffic implements Measurement {
     Ledger ledger = new Ledger(workload.keys());
     Long[] ids = workload.drawIds();
     List<CompletableFuture<Counts>> callers =
-        Deployment.onThreads(
-            workload.threads(), thread -> new Caller(deployment, thread, ledger, ids).call());
+        deployment.onCallers(thread -> new Caller(deployment, thread, ledger, ids).call());
 
     warmUp(warmUpMillis);
     long loadsBefore = deployment.database().loads();
@@ -99,6 +107,8 @@ public final class Traffic implements Measurement {
     private final Ledger ledger;
     private final Long[] ids;
     private final double writeShare;
+    private final int batch;
+    private final boolean async;
     private final SplittableRandom random;
     private int next;
     private long reads;
@@ -111,6 +121,8 @@ public final class Traffic implements Measurement {
       this.ledger = ledger;
       this.ids = ids;
       this.writeShare = deployment.workload().writeShare();
+      this.batch = deployment.workload().batch();
+      this.async = deployment.workload().async();
       this.random = new SplittableRandom(thread);
       this.next = random.nextInt(ids.length);
     }
@@ -132,7 +144,39 @@ public final class Traffic implements Measurement {
 
     // A method of its own, so that its compiled code outlasts the change of phase.
     private void operate() {
-      Long id = ids[next++ & (ids.length - 1)];
+      if (async) {
+        readAsync();
+      } else if (batch > 1) {
+        readAll();
+      } else {
+        readOrWrite(nextId());
+      }
+    }
+
+    private Long nextId() {
+      return ids[next++ & (ids.length - 1)];
+    }
+
+    private void readAll() {
+      Set<Long> wanted = new HashSet<>(2 * batch);
+      for (int i = 0; i < batch; i++) {
+        wanted.add(nextId());
+      }
+      int found = node.readAll(wanted).size();
+      if (found != wanted.size()) {
+        throw new IllegalStateException("Asked for " + wanted.size() + " rows and got " + found);
+      }
+      reads += found;
+    }
+
+    private void readAsync() {
+      CompletableFuture<?>[] rows = new CompletableFuture<?>[batch];
+      Arrays.setAll(rows, i -> node.readAsync(nextId()));
+      CompletableFuture.allOf(rows).join();
+      reads += batch;
+    }
+
+    private void readOrWrite(Long id) {
       if (random.nextDouble() < writeShare) {
         long start = System.nanoTime();
         ledger.write(node, id);

@@ -15,7 +15,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ContenderTest {
   /** A contender that was set up wrongly would look slower, or more stale, than it is. */
   @ParameterizedTest
-  @EnumSource(names = ".*CAFFEINE|DIRECT|.*_BEHIND.*", mode = EnumSource.Mode.MATCH_NONE)
+  @EnumSource(
+      names = ".*CAFFEINE|DIRECT|UNCACHED|.*_(BEHIND.*|THROUGH|COUNTER)",
+      mode = EnumSource.Mode.MATCH_NONE)
   void nodesShareEntriesAndHearOfEachOthersWrites(Contender contender) {
     Database database = new MemoryDatabase(10);
     try (RedisServer redis = RedisServer.start();
@@ -36,7 +38,7 @@ class ContenderTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = "DIRECT|.*_BEHIND", mode = EnumSource.Mode.MATCH_ALL)
+  @EnumSource(names = "DIRECT|.*_(BEHIND|THROUGH)", mode = EnumSource.Mode.MATCH_ALL)
   void putsReachTheDatabase(Contender contender) {
     Database database = new MemoryDatabase(10);
     try (RedisServer redis = RedisServer.start("--appendonly", "yes");
@@ -50,6 +52,6 @@ class ContenderTest {
 
   @Test
   void aRowIsAbout250Bytes() {
-    assertThat(RowJson.encode(Row.of(12_345, 100))).hasSizeBetween(245, 255);
+    assertThat(new RowJson(Shape.PLAIN).encode(Row.of(12_345, 100))).hasSizeBetween(245, 255);
   }
 }
