@@ -3,6 +3,7 @@ package dev.freshet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.freshet.Freshet;
 import dev.freshet.cli.Shell.Run;
 import dev.freshet.jdbc.internal.outbox.OutboxTable;
 import dev.freshet.jdbc.internal.sql.Dialect;
@@ -92,6 +93,23 @@ class DoctorCommandTest {
     assertThat(finding(limited, "permissions")).startsWith("failure").contains("ACL SETUSER");
     assertThat(finding(down, "connection")).startsWith("failure: Cannot connect");
     assertThat(List.of(limited.status(), down.status())).containsOnly(1);
+  }
+
+  @Test
+  void aUserWithOnlyANodesPermissionsPassesAndCanWatchHashes() throws Exception {
+    String rules =
+        "+eval +evalsha +info +time +mget +set +del +getrange +setrange +strlen +pttl +pexpire";
+    REDIS.command(("ACL SETUSER least on >s3cret ~shop* " + rules).split(" "));
+    var least = new Shell(REDIS.uri().replace("//", "//least:s3cret@"));
+    try (Freshet node = least.node()) {
+      assertThat(least.run("doctor").status()).isZero();
+
+      Run watch = least.start("watch", "--count", "1").awaitNote("Watching");
+      node.writeTags(List.of("category:7"), () -> {});
+
+      assertThat(watch.out()).contains(" hash ");
+      assertThat(watch.err()).contains("+client|tracking");
+    }
   }
 
   @ParameterizedTest

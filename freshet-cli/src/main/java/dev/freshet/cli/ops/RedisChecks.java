@@ -138,7 +138,20 @@ final class RedisChecks {
   private void checkPersistence() {
     String check = "persistence";
     Queues queues = (Queues) store;
-    List<String> names = queues.queueNames();
+    List<String> names;
+    try {
+      names = queues.queueNames();
+    } catch (StoreException e) {
+      if (e.kind() != StoreException.Kind.MISCONFIGURED) {
+        throw e;
+      }
+      findings.add(
+          Finding.skipped(
+              check,
+              "this user may not use queues, and a cache alone needs none",
+              "For writeBehind, grant the queue's commands too."));
+      return;
+    }
     if (names.isEmpty()) {
       findings.add(Finding.ok(check, "not needed, since there are no write-behind queues"));
     }
