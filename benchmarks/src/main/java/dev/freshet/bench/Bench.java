@@ -33,7 +33,6 @@ import picocli.CommandLine.Spec;
     description = "Times Freshet beside other caches on private servers, and prints Markdown.",
     sortOptions = false)
 public final class Bench implements Callable<Integer> {
-  private static final List<String> HEAP = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
   private static final String MACHINE =
       "Java %s, %s %s, %d cores."
           .formatted(
@@ -195,13 +194,15 @@ public final class Bench implements Callable<Integer> {
               workload.postgres() ? postgres(scenario).newDatabase() : "",
               Math.round(1000 * (warmUpSeconds == null ? scenario.warmUpSeconds() : warmUpSeconds)),
               Math.round(1000 * measureSeconds),
-              jvmOptions(scenario.name() + "-" + contender + "-" + round));
+              jvmOptions(workload, scenario.name() + "-" + contender + "-" + round));
       return Fork.run(scenario.measurement(), trial);
     }
   }
 
-  private List<String> jvmOptions(String forkName) throws IOException {
-    List<String> options = new ArrayList<>(HEAP);
+  private List<String> jvmOptions(Workload workload, String forkName) throws IOException {
+    String heap = Math.min(workload.keys(), workload.nearSize()) > 100_000 ? "3g" : "1g";
+    List<String> options =
+        new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:+AlwaysPreTouch"));
     if (profiles != null) {
       Path file = Files.createDirectories(profiles).resolve(forkName + ".jfr").toAbsolutePath();
       Collections.addAll(

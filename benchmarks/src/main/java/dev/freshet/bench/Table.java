@@ -75,7 +75,7 @@ final class Table {
           contender.toString(),
           cell(contender, score),
           spread(scores),
-          String.format(Locale.ROOT, "%.2f", ratio));
+          Double.isFinite(ratio) ? String.format(Locale.ROOT, "%.2f", ratio) : "-");
       others.forEach(metric -> cells.add(cell(contender, metric)));
       table.append(row(cells));
     }
