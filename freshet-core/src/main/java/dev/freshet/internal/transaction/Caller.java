@@ -19,6 +19,9 @@ public final class Caller {
 
   long uncommittedSeen;
 
+  /** The thread has committed a write that carried no invalidation. */
+  boolean committedWithoutKeys;
+
   Caller() {}
 
   /** Rises whenever the thread may have read uncommitted data, or another thread's snapshot. */

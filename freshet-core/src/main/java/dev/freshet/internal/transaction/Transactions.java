@@ -66,8 +66,7 @@ public final class Transactions {
       boolean carried = defer(caller, targets) && caller.hasStandby();
       if (opened || !(scope.sawWrite || carried)) {
         // An action that threw may have committed, or be about to, unless it was watched.
-        boolean settled =
-            (returned || scope.sawWrite || !caller.sessions.isEmpty()) && !scope.sawUnknownOutcome;
+        boolean settled = (returned || scope.sawWrite) && !scope.sawUnknownOutcome;
         write.finish(settled ? Outcome.COMMITTED : Outcome.UNKNOWN);
       } else if (ownsCommit) {
         // Watched commits carried the keys, but the action's last change may have gone elsewhere.
@@ -136,6 +135,10 @@ public final class Transactions {
     public void useOutbox(Outbox outbox, boolean everyWrite) {
       node.requireOpen();
       this.outbox = invalidator.useOutbox(outbox, everyWrite);
+    }
+
+    Write write(Targets targets) {
+      return invalidator.write(targets, outbox);
     }
 
     Write write(Targets targets, @Nullable Outbox connection) {

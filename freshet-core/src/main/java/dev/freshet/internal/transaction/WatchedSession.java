@@ -103,11 +103,19 @@ final class WatchedSession implements Session {
     Caller caller = transactions.caller();
     Targets targets = targetsOfCommit(caller);
     if (targets.isEmpty()) {
-      return outcome -> ended(caller, outcome);
+      return outcome -> {
+        caller.committedWithoutKeys |= hasWrittenRows() && outcome != Outcome.ROLLED_BACK;
+        ended(caller, outcome);
+      };
     }
     Write write = caller.began(database.write(targets, outbox));
-    write.open();
-    write.addRowsToTransaction();
+    if (hasWrittenRows()) {
+      write.open();
+      write.addRowsToTransaction();
+    } else {
+      // The keys are about a change made elsewhere, which a refusal would not undo.
+      write.openIfPossible();
+    }
     return outcome -> {
       ended(caller, outcome);
       write.finish(outcome);
@@ -129,7 +137,7 @@ final class WatchedSession implements Session {
     if (caller.scope != null && outcome == Outcome.UNKNOWN) {
       caller.scope.sawUnknownOutcome = true;
     }
-    relieveStandbys(caller);
+    relieveStandby(caller);
     if (beginNext(outcome)) {
       caller.sessions.stream().filter(other -> other != this).forEach(WatchedSession::noteCommit);
     }
@@ -137,10 +145,19 @@ final class WatchedSession implements Session {
 
   @Override
   public void rolledBack() {
+    Caller caller = transactions.caller();
+    Targets orphans = Targets.NONE;
     if (hasWrittenRows()) {
-      relieveStandbys(transactions.caller());
+      relieveStandby(caller);
+    } else if (caller.committedWithoutKeys) {
+      // Nothing was undone, so the keys may well be about that commit.
+      orphans = Targets.union(pending());
     }
     beginNext(Outcome.ROLLED_BACK);
+    if (!orphans.isEmpty()) {
+      caller.committedWithoutKeys = false;
+      database.write(orphans).finish(Outcome.COMMITTED);
+    }
   }
 
   @Override
@@ -180,11 +197,16 @@ final class WatchedSession implements Session {
     pending.removeAll(new HashSet<>(parts));
   }
 
-  private void relieveStandbys(Caller caller) {
+  /**
+   * Only the innermost: the keys may also be about a change that an outer one has yet to commit.
+   */
+  private void relieveStandby(Caller caller) {
+    WatchedSession innermost = null;
     for (WatchedSession other : caller.sessions) {
-      if (other.standsBy) {
-        other.forget(pending());
-      }
+      innermost = other.standsBy ? other : innermost;
+    }
+    if (innermost != null) {
+      innermost.forget(pending());
     }
   }
 

@@ -61,6 +61,15 @@ public final class Write implements Session.Commit {
    * @throws WriteRefusedException if it did not, and the node refuses degraded writes
    */
   public boolean open() {
+    return open(owner.refusesDegraded);
+  }
+
+  /** Like {@link #open()}, around a commit that changes nothing and so is not worth refusing. */
+  public void openIfPossible() {
+    open(false);
+  }
+
+  private boolean open(boolean refuses) {
     try {
       Log.Tail log = node.link().call(keys, this::openWithNewId);
       noticedAt = node.log().noticedEverywhereAt(keys, log);
@@ -69,7 +78,7 @@ public final class Write implements Session.Commit {
     } catch (StoreException e) {
       // Its mark may be there without its record. Closing under another id forces a repair.
       id = node.environment().token();
-      if (owner.refusesDegraded) {
+      if (refuses) {
         throw new WriteRefusedException(
             "The write was refused before its commit, as refuseDegradedWrites() asks. Try again"
                 + " when the store is back. "

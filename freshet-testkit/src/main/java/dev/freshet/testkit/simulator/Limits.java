@@ -85,9 +85,11 @@ final class Limits {
   /** Whether the commit came soon after an Open, whose marks were there when the row was read. */
   private boolean wasMarked() {
     Notice open = lastOpenBefore(change.committed);
+    // A tag that is known only after the load needs its mark until then.
+    boolean lateTags = scenario.has(Feature.VALUE_TAGS) || scenario.has(Feature.LOADER_TAGS);
     return open != null
         && change.committed.time() - open.sent().time() <= HALF_A_MARK
-        && !lostAny(change.keys, open.sent(), fact.queried());
+        && !lostAny(change.keys, open.sent(), lateTags ? read.end() : fact.queried());
   }
 
   private @Nullable Notice lastOpenBefore(Moment moment) {
