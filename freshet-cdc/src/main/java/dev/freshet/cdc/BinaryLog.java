@@ -16,9 +16,13 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The binary log of MariaDB or MySQL. A position is a file and an offset, as in log.000002:345. */
+/**
+ * The binary log of MariaDB or MySQL. A position is a file and an offset, as in log.000002:345. On
+ * MySQL, a space and the executed GTIDs follow.
+ */
 abstract class BinaryLog implements ChangeLog {
-  private static final Pattern POSITION = Pattern.compile("([^\"\\\\]+)\\.(\\d+):(\\d+)");
+  private static final Pattern POSITION =
+      Pattern.compile("([^\"\\\\]+)\\.(\\d+):(\\d+)(?: ([\\w:,-]+))?");
   private static final Pattern GLOBAL_GRANT = Pattern.compile("GRANT (.*?) ON \\*\\.\\* TO .*");
 
   final Address address;
@@ -153,6 +157,11 @@ abstract class BinaryLog implements ChangeLog {
   @Override
   public String end() throws SQLException {
     List<String> status = sql.rows(statusStatement()).get(0);
+    return position(status);
+  }
+
+  /** The position in a row of the status statement. */
+  String position(List<String> status) {
     return status.get(0) + ':' + status.get(1);
   }
 
@@ -182,11 +191,12 @@ abstract class BinaryLog implements ChangeLog {
     // Far above the ids that people give their replicas.
     int serverId = ByteBuffer.wrap(Digest.sha256(id)).getInt() >>> 2 | 1 << 30;
     settings.put("database.server.id", Integer.toString(serverId));
+    String gtids = parts.group(4) == null ? "" : ",\"gtids\":\"" + parts.group(4) + '"';
     settings.put(
         StartingOffset.PROPERTY,
-        "{\"file\":\"%s.%s\",\"pos\":%s}"
-            .formatted(parts.group(1), parts.group(2), parts.group(3)));
-    settings.put("gtid.ignore.on.recovery", "true");
+        "{\"file\":\"%s.%s\",\"pos\":%s%s}"
+            .formatted(parts.group(1), parts.group(2), parts.group(3), gtids));
+
     // Today's definitions will do: the follower starts afresh at any DDL that says otherwise.
     settings.put("snapshot.mode", "recovery");
     settings.put("snapshot.locking.mode", "none");

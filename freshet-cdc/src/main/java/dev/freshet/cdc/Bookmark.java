@@ -18,7 +18,7 @@ final class Bookmark {
       "CREATE TABLE IF NOT EXISTS "
           + TABLE
           + " (name varchar(64) PRIMARY KEY, format int NOT NULL, fingerprint varchar(64) NOT NULL,"
-          + " log_position varchar(600) NOT NULL, beat bigint NOT NULL);";
+          + " log_position text NOT NULL, beat bigint NOT NULL);";
 
   private final Sql sql;
   private final ChangeLog log;

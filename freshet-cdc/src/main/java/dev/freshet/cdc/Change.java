@@ -27,12 +27,17 @@ final class Change {
   private final Struct value;
   private final Struct source;
   private final @Nullable Schema primaryKey;
+  private final Table table;
+  private final String transaction;
 
   private Change(Kind kind, Struct value, @Nullable Schema primaryKey) {
     this.kind = kind;
     this.value = value;
     this.source = value.getStruct("source");
     this.primaryKey = primaryKey;
+    boolean isPostgres = source.schema().field("txId") != null;
+    this.table = new Table(source(isPostgres ? "schema" : "db"), source("table"));
+    this.transaction = source(isPostgres ? "txId" : "gtid");
   }
 
   /** Returns empty for Debezium's own records, such as the definitions that it reads at start. */
@@ -50,13 +55,12 @@ final class Change {
   }
 
   Table table() {
-    return new Table(
-        source(source.schema().field("schema") != null ? "schema" : "db"), source("table"));
+    return table;
   }
 
   /** The same for all changes of one transaction, and different for the next. */
   String transaction() {
-    return source(source.schema().field("txId") != null ? "txId" : "gtid");
+    return transaction;
   }
 
   /** A detail of where the change came from, or the empty string. */

@@ -48,6 +48,7 @@ final class Engine implements AutoCloseable {
           Map.entry("max.queue.size", "4096"),
           Map.entry("max.queue.size.in.bytes", Integer.toString(16 << 20)),
           Map.entry("record.processing.threads", "1"),
+          Map.entry("statistics.metrics.enabled", "false"),
           Map.entry("extended.headers.enabled", "false"));
 
   /** Completes when the engine stops, with the reason. */

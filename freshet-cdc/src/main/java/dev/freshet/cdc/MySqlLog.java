@@ -34,6 +34,12 @@ final class MySqlLog extends BinaryLog {
     return renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
   }
 
+  /** Without the GTIDs, Debezium would start from the oldest that the server still has. */
+  @Override
+  String position(List<String> status) {
+    return (super.position(status) + ' ' + status.get(4).replaceAll("\\s", "")).strip();
+  }
+
   @Override
   Map<String, String> ownConnector() {
     return Map.of(
@@ -46,6 +52,10 @@ final class MySqlLog extends BinaryLog {
   /** A GTID counts as executed only once its transaction has committed in the storage engine. */
   @Override
   public boolean areVisible(List<Change> changes) throws SQLException {
+    // The empty set is a subset of anything.
+    if (changes.stream().anyMatch(change -> change.transaction().isEmpty())) {
+      throw new IllegalStateException("A transaction has no GTID. Keep gtid_mode=ON.");
+    }
     String gtids = changes.stream().map(Change::transaction).distinct().collect(joining(","));
     return sql.isTrue("SELECT GTID_SUBSET(?, @@GLOBAL.gtid_executed)", gtids);
   }

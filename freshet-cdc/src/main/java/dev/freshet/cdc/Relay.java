@@ -29,6 +29,9 @@ final class Relay implements Engine.Sink {
   private final Progress progress;
   private final Translator translator;
 
+  /** Spares the many batches of one large transaction a query each. */
+  private String lastVisible = "";
+
   private volatile @Nullable Beat awaited;
   private volatile boolean closed;
   private volatile boolean busy;
@@ -68,10 +71,7 @@ final class Relay implements Engine.Sink {
     progress.started.complete(null);
     busy = true;
     try {
-      // The log may be ahead of what queries see, and until then a reader could store the old row.
-      for (int tries = 0; !log.areVisible(changes); tries++) {
-        pause(tries);
-      }
+      awaitVisible(changes);
       if (changes.stream().anyMatch(translator::redefines)) {
         throw new Redefined();
       }
@@ -87,6 +87,17 @@ final class Relay implements Engine.Sink {
     } finally {
       idleSince = System.nanoTime();
       busy = false;
+    }
+  }
+
+  /** The log may be ahead of what queries see, and until then a reader could store the old row. */
+  private void awaitVisible(List<Change> changes) throws SQLException, InterruptedException {
+    String last = changes.get(changes.size() - 1).transaction();
+    if (last.isEmpty() || !last.equals(lastVisible)) {
+      for (int tries = 0; !log.areVisible(changes); tries++) {
+        pause(tries);
+      }
+      lastVisible = last;
     }
   }
 

@@ -219,7 +219,13 @@ abstract class FollowerContract extends Rig {
   @Test
   void aStandbyTakesOverFromAKilledFollowerAndDeliversWhatItHadRead() throws SQLException {
     FaultyProxy proxy = proxyToRedis();
-    ChildJvm active = closing(FollowerProcess.start("128m", url, proxy.route(redis()), namespace));
+    ChildJvm active =
+        closing(
+            FollowerProcess.start(
+                List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
+                url,
+                proxy.route(redis()),
+                namespace));
     Follower standby = closing(builder(url, PRODUCT).start(node(redis())));
     assertThat(standby.stats().state()).isEqualTo(Follower.State.STANDING_BY);
     warm(products, 1L, 2L, 3L);

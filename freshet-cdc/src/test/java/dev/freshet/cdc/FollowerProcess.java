@@ -9,14 +9,8 @@ import java.util.List;
 final class FollowerProcess {
   private FollowerProcess() {}
 
-  static ChildJvm start(String heap, String url, String store, String namespace) {
-    List<String> options =
-        List.of(
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-Xmx" + heap,
-            "-XX:+ExitOnOutOfMemoryError");
-    ChildJvm child = ChildJvm.start(options, FollowerProcess.class, url, store, namespace);
+  static ChildJvm start(List<String> jvmOptions, String url, String store, String namespace) {
+    ChildJvm child = ChildJvm.start(jvmOptions, FollowerProcess.class, url, store, namespace);
     awaitState(child, Follower.State.FOLLOWING);
     return child;
   }

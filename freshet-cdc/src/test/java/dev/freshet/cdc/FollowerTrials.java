@@ -51,13 +51,15 @@ class FollowerTrials {
     private static final int SAMPLES = 400;
     private static final int ROWS = 1_000_000;
     private static final String HEAP = "96m";
+    private static final List<String> JVM =
+        List.of("-Xmx" + HEAP, "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError");
 
     /** A table whose column seq has these numbers. */
     abstract String numbers(int from, int to);
 
     @Test
     void latency() throws Exception {
-      closing(FollowerProcess.start(HEAP, url, redis(), namespace));
+      closing(FollowerProcess.start(JVM, url, redis(), namespace));
       List<Cache<Long, String>> nodes =
           List.of(products, products(node(redis())), products(node(redis())));
       var random = new Random(1);
@@ -89,7 +91,7 @@ class FollowerTrials {
       run(
           "INSERT INTO product SELECT seq, 'old', 7 FROM " + numbers(4, ROWS),
           "INSERT INTO product VALUES (0, 'old', 7)");
-      ChildJvm follower = closing(FollowerProcess.start(HEAP, url, redis(), namespace));
+      ChildJvm follower = closing(FollowerProcess.start(JVM, url, redis(), namespace));
       Long[] sample =
           LongStream.rangeClosed(1, 100).map(i -> i * ROWS / 100).boxed().toArray(Long[]::new);
       warm(products, sample);
@@ -110,7 +112,7 @@ class FollowerTrials {
 
     @Test
     void frozenFollower() throws SQLException {
-      ChildJvm frozen = closing(FollowerProcess.start(HEAP, url, redis(), namespace));
+      ChildJvm frozen = closing(FollowerProcess.start(JVM, url, redis(), namespace));
       Follower standby = closing(builder(url, PRODUCT).start(node(redis())));
       warm(products, 1L, 2L);
 
