@@ -6,14 +6,18 @@ import dev.freshet.Cache;
 import dev.freshet.servers.ChildJvm;
 import dev.freshet.servers.DatabaseServer;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /**
  * What takes too long for every build, or needs an idle machine. The name keeps it out of the
@@ -87,6 +91,7 @@ class FollowerTrials {
     }
 
     @Test
+    @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void millionRows() throws SQLException {
       run(
           "INSERT INTO product SELECT seq, 'old', 7 FROM " + numbers(4, ROWS),
@@ -102,7 +107,7 @@ class FollowerTrials {
       double fresh = (System.nanoTime() - start) / 1e9;
       warm(products, 0L);
       run("UPDATE product SET name = 'next' WHERE id = 0");
-      awaitValue(products, 0L, "next");
+      Awaitility.await().atMost(Duration.ofMinutes(5)).until(() -> "next".equals(products.get(0L)));
 
       report(
           "fresh after %.1f s, next change after %.1f s, heap limit %s"
