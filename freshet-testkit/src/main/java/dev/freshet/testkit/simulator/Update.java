@@ -1,9 +1,14 @@
 package dev.freshet.testkit.simulator;
 
 import dev.freshet.Action;
+import dev.freshet.Integration;
 import dev.freshet.error.WriteRefusedException;
 import dev.freshet.internal.node.Keys;
+import dev.freshet.internal.read.Failures;
+import dev.freshet.internal.transaction.Witness;
 import dev.freshet.spi.Key;
+import dev.freshet.testkit.simulator.History.Fact;
+import dev.freshet.testkit.simulator.History.Version;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -24,7 +29,9 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
     FLUSH_AT_COMMIT,
     /** Invalidates, then rolls a later update back to a savepoint. */
     SAVEPOINT,
-    ROLLBACK
+    ROLLBACK,
+    /** {@code write}, and then offers what it wrote, as {@code @CachePut} does. */
+    WRITE_AND_OFFER
   }
 
   /** What is invalidated. A reach that the scenario or the style lacks stands for the keys. */
@@ -73,6 +80,7 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
         case AROUND -> write(() -> commitOn(Connection.unwatched(node)));
         case AROUND_TRANSACTION -> write(() -> commitOn(Connection.inTransaction(node)));
         case AROUND_AUTOCOMMIT -> write(() -> commitOn(Connection.autocommit(node)));
+        case WRITE_AND_OFFER -> writeAndOffer();
         case AFTER_COMMIT -> {
           node.world.database.commit(change);
           node.world.hazards.point();
@@ -82,6 +90,27 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
           try (var connection = Connection.inTransaction(node)) {
             transact(connection, style);
           }
+        }
+      }
+    }
+
+    private void writeAndOffer() {
+      Witness witness = new Integration(node.freshet).witness();
+      witness.watch(
+          () -> {
+            try {
+              write(() -> commitOn(Connection.inTransaction(node)));
+              return true;
+            } catch (SQLException e) {
+              throw Failures.rethrow(e);
+            }
+          });
+      // An offered value has none of the tags that a loader would give it.
+      if (!node.world.scenario.has(Feature.LOADER_TAGS)) {
+        for (Version version : change.versions) {
+          List<Fact> written = List.of(new Fact(version, change.committed, false));
+          Integer value = version.absent ? null : node.world.history.valueOf(written);
+          Integration.reader(node.rows).offer(version.row, value, witness);
         }
       }
     }

@@ -28,6 +28,11 @@ enum BrokenRule {
       Workload.PLAIN, "internal/node/LogFollower", "syncedAt = sentAt;", "syncedAt = clock.now();"),
   JOINS_OLDER_FLIGHT(
       Workload.TAGS, "internal/read/Flights", "joined = request.seenFlight;", "joined = true;"),
+  OFFER_AFTER_ANOTHER_WRITE(
+      Workload.PLAIN,
+      "internal/transaction/Witness",
+      "== RECORDS_PER_WRITE",
+      ">= RECORDS_PER_WRITE"),
   NO_OLD_VIEW_CHECK(Workload.PLAIN, "internal/read/Stamping", "if (inSnapshot)", "if (false)"),
   /** Epochs are the store's job, so this edits the simulated one. */
   NO_EPOCH(Workload.PLAIN, "testkit/simulator/Shard", "data.flush();", ""),
