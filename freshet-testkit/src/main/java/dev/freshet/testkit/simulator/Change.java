@@ -25,6 +25,9 @@ final class Change {
 
   boolean returned;
 
+  /** It bypasses Freshet, and so is left to the {@link ModelFollower}. */
+  boolean raw;
+
   /** It commits through a {@link Session}. */
   boolean watched;
 

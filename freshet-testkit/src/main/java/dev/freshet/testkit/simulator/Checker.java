@@ -69,7 +69,7 @@ final class Checker {
   private static boolean isDue(Change change, Read read, long start) {
     boolean ended = change.ended.isBefore(read.start()) && change.ended.time() <= start;
     return change.committed.isBefore(read.start())
-        && (ended || change.writer.died.time() + Limits.LONGEST_WINDOW <= start);
+        && (ended || (!change.raw && change.writer.died.time() + Limits.LONGEST_WINDOW <= start));
   }
 
   private boolean isExcused(@Nullable Limit limit, Read read) {

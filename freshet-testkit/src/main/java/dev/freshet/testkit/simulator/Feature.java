@@ -22,6 +22,8 @@ enum Feature {
   OUTBOX,
   /** With an outbox, healthy writes get rows too. */
   ROW_PER_WRITE,
+  /** A follower delivers every commit, and some writes leave it all to that. */
+  CHANGE_CAPTURE,
   KEY_TAGS,
   VALUE_TAGS,
   LOADER_TAGS,

@@ -139,6 +139,7 @@ final class Hazards {
       record(Fault.DEATH, " of " + node);
       node.died = world.history.now();
       world.clients.leave(node);
+      world.follower.leave(node);
       node.host.kill();
     }
   }

@@ -118,11 +118,23 @@ final class Limits {
       if (change.committed.isBefore(notice.sent())
           && notice.sent().time() >= notBefore
           && notice.answered().time() + LONGEST_WINDOW <= start
+          && !mayAwaitItsSync(notice)
           && history.splits.stream().noneMatch(split -> wentAstray(notice, split))) {
         delivered.addAll(notice.keys());
       }
     }
     return delivered.containsAll(change.keys);
+  }
+
+  /**
+   * A store that is not shared has no window: a delivery ends with a sync, which may be held up.
+   */
+  private boolean mayAwaitItsSync(Notice notice) {
+    return scenario.has(Feature.EMBEDDED)
+        && notice.sender().troubles.stream()
+            .anyMatch(
+                span ->
+                    span.task() == notice.task() && span.from() <= start && start <= span.until());
   }
 
   /** Whether the reader's polls lost more time than writers allow, while rows were waiting. */

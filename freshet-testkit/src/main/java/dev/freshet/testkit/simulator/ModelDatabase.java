@@ -37,6 +37,9 @@ final class ModelDatabase {
     world.tally.count(Sight.COMMIT);
     change.versions.forEach(this::add);
     world.timeline.note(() -> "COMMIT " + change.versions);
+    if (world.scenario.has(Feature.CHANGE_CAPTURE) && !change.raw) {
+      world.follower.log(change);
+    }
   }
 
   /** A query outside any transaction, on the replica if the scenario has one. */

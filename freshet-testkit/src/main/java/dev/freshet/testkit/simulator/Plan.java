@@ -194,6 +194,9 @@ final class Plan {
   }
 
   private Operation anyUpdate(int row) {
+    if (features.contains(Feature.CHANGE_CAPTURE) && !oneIn(3)) {
+      return new RawUpdate(List.of(row), choices.pick(List.of(Update.Reach.values())), anyDelay());
+    }
     Update.Style style =
         oneIn(4) ? Update.Style.AROUND : choices.pick(List.of(Update.Style.values()));
     Update.Reach reach = oneIn(2) ? Update.Reach.TAG : choices.pick(List.of(Update.Reach.values()));

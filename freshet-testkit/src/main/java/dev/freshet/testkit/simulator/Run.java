@@ -119,6 +119,9 @@ final class Run {
     if (world.history.batches.stream().anyMatch(batch -> !batch.keys.isEmpty())) {
       return violation(world, "Rows were left in the outbox.");
     }
+    if (!world.follower.hasCaughtUp()) {
+      return violation(world, "The follower has not caught up.");
+    }
     return audit(History.Phase.SETTLED);
   }
 

@@ -20,6 +20,9 @@ enum Sight {
   DEATH_AFTER_COMMIT,
   OUTBOX_DELIVERY,
   REJOIN,
+  /** The follower met a commit that was not yet visible. */
+  EARLY_EVENT,
+  FOLLOWER_REPLACED,
   REFRESH,
   EXPIRED_VALUE_SERVED,
   LOAD_TIMEOUT,

@@ -49,7 +49,7 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
     Reach target = canReach(scenario, way) ? reach : Reach.KEYS;
     // Tags from a value do not cover an absent row, and a null does not say where it was read.
     boolean absent = deletes && !scenario.has(Feature.VALUE_TAGS) && !scenario.sourceLags();
-    var change = node.world.history.beginChange(node, rows, absent, keys(target));
+    var change = node.world.history.beginChange(node, rows, absent, keys(rows, target));
     try {
       new Call(node, change, rows, target).run(way);
       change.returned = true;
@@ -66,7 +66,7 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
     return !scenario.sourceLags() && (reach == Reach.TAG ? scenario.hasTags() : byInvalidate);
   }
 
-  private List<Key> keys(Reach target) {
+  static List<Key> keys(List<Integer> rows, Reach target) {
     return switch (target) {
       case KEYS -> rows.stream().map(Member::keyOf).toList();
       case TAG -> List.of(Keys.tag(Member.TAG));

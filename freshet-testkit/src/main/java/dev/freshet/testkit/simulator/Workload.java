@@ -1,5 +1,6 @@
 package dev.freshet.testkit.simulator;
 
+import static dev.freshet.testkit.simulator.Feature.CHANGE_CAPTURE;
 import static dev.freshet.testkit.simulator.Feature.EMBEDDED;
 import static dev.freshet.testkit.simulator.Feature.FENCED_REPLICA;
 import static dev.freshet.testkit.simulator.Feature.HOLD_FILLS;
@@ -81,6 +82,16 @@ enum Workload {
               .anyFaults()
               .withReports()
               .spreadOut()
+              .mix()),
+
+  /** Writes that bypass Freshet, and may be in the change log before they are visible. */
+  RAW_WRITES(
+      plan ->
+          plan.with(CHANGE_CAPTURE)
+              .maybe(SHARDED, KEY_TAGS, VALUE_TAGS, OUTBOX)
+              .anyFaults()
+              .faults(Fault.DEATH)
+              .withReports()
               .mix()),
 
   /** Writes during an outage of the whole store, and reads around its end. */

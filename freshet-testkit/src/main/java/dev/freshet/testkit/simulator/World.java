@@ -17,6 +17,7 @@ final class World {
   final Hazards hazards;
   final Servers servers;
   final ModelDatabase database;
+  final ModelFollower follower;
   final Clients clients;
   final Alarms alarms;
 
@@ -30,6 +31,7 @@ final class World {
     this.servers = new Servers(this, scheduler, scenario);
     this.database = new ModelDatabase(this);
     this.alarms = new Alarms(this);
+    this.follower = new ModelFollower(this);
     this.clients = new Clients(this);
   }
 

@@ -48,6 +48,12 @@ enum BrokenRule {
       "fetched.getOrDefault(stamp.key(), stamp.token())",
       "stamp.token()"),
   NO_LATE_TAG_CHECK(Workload.TAGS, "internal/read/Stamping", "late.add(tag);", ""),
+  /** The follower's rules are those of freshet-cdc, so this edits their model. */
+  NO_WAIT_UNTIL_VISIBLE(
+      Workload.RAW_WRITES,
+      "testkit/simulator/ModelFollower",
+      "() -> isVisible(change), Scheduler.FOREVER",
+      "() -> true, Scheduler.FOREVER"),
   NO_GRACE_BEFORE_REJOINING(
       Workload.OUTAGE, "internal/write/Recovery", "rejoinAfter(grace,", "rejoinAfter(0,"),
   NO_WAIT_FOR_A_LOST_LOG(
