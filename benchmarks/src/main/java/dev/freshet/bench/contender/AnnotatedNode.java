@@ -39,7 +39,7 @@ final class AnnotatedNode implements Node {
   @Import(JetCacheBaseBeans.class)
   static class JetCacheCaching {}
 
-  /** A provider sees only its own annotations. All get the key that is quickest for them. */
+  /** A provider sees only its own annotations. */
   public static class Rows {
     private final Database database;
 
