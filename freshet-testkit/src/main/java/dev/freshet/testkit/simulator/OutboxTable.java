@@ -58,7 +58,8 @@ final class OutboxTable implements Outbox {
 
   @Override
   public List<Row> due(int limit) throws SQLException {
-    if (world.hazards.isArmed()) {
+    // A poll that stalled before its query gets here only when the stall is over.
+    if (world.hazards.isArmed() || world.scheduler.now() <= world.hazards.calmAt()) {
       node.pollers.add(world.scheduler.current());
     }
     beforeQuery(POLL_WEIGHT);

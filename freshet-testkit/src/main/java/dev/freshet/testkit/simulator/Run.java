@@ -84,7 +84,8 @@ final class Run {
     }
     world.hazards.arm(false);
     count();
-    scheduler.sleep(world.hazards.calmAt() - scheduler.now());
+    // A little past it, so that the task of the last stall has shown what it was doing.
+    scheduler.sleep(world.hazards.calmAt() - scheduler.now() + millis(1));
     return audit(History.Phase.RUNNING).or(this::settle).or(this::expire).or(this::judgeAlarms);
   }
 
