@@ -1,8 +1,5 @@
 package dev.freshet.spring;
 
-import dev.freshet.spring.CacheEach;
-import dev.freshet.spring.CacheTags;
-import dev.freshet.spring.EvictTags;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

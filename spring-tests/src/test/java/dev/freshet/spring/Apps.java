@@ -1,6 +1,5 @@
 package dev.freshet.spring;
 
-import dev.freshet.Freshet;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import dev.freshet.servers.RedisServer;

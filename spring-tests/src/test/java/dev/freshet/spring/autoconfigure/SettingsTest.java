@@ -1,16 +1,12 @@
 package dev.freshet.spring.autoconfigure;
 
-import javax.sql.DataSource;
-import org.springframework.transaction.support.TransactionTemplate;
-import com.zaxxer.hikari.HikariDataSource;
-import dev.freshet.jdbc.CounterColumn;
-import dev.freshet.behind.QueueOptions;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import dev.freshet.spring.autoconfigure.FreshetProperties;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.freshet.Freshet;
+import dev.freshet.behind.QueueOptions;
+import dev.freshet.jdbc.CounterColumn;
 import dev.freshet.jdbc.FreshetDataSource;
 import dev.freshet.redis.RedisStore;
 import dev.freshet.servers.RedisServer;
@@ -25,6 +21,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
@@ -37,8 +34,10 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
+import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
@@ -245,15 +244,20 @@ class SettingsTest {
     var outside = new JdbcTemplate(new DriverManagerDataSource(Pooled.URL));
     outside.execute("create table likes (id bigint primary key, total bigint)");
     try (var app = Apps.start(List.of(Apps.Bare.class, Pooled.class), "freshet.store=embedded:")) {
-      CounterColumn<Long> column = CounterColumn.of(app.getBean(DataSource.class), "likes", "id", "total");
-      app.getBean(Freshet.class).counter("likes", Long.class, column, new QueueOptions().acceptLoss()).add(1L, 3);
+      CounterColumn<Long> column =
+          CounterColumn.of(app.getBean(DataSource.class), "likes", "id", "total");
+      app.getBean(Freshet.class)
+          .counter("likes", Long.class, column, new QueueOptions().acceptLoss())
+          .add(1L, 3);
     }
     assertThat(outside.queryForList("select total from likes", Long.class)).containsExactly(3L);
   }
 
   @Test
   void loadInATransactionThatIsNotWatchedIsNotStored() {
-    try (var app = Apps.start(List.of(Apps.Bare.class, Pooled.class, Service.class), "freshet.jdbc.exclude=pool")) {
+    try (var app =
+        Apps.start(
+            List.of(Apps.Bare.class, Pooled.class, Service.class), "freshet.jdbc.exclude=pool")) {
       new TransactionTemplate(new DataSourceTransactionManager(app.getBean(DataSource.class)))
           .executeWithoutResult(status -> app.getBean(Service.class).find("a"));
       assertThat(app.getBean(CacheManager.class).getCache("item").get("a")).isNull();
