@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public final class LogScale implements Measurement {
   private static final int FLEET_NODES = 100;
   private static final int FLEET_WRITES_PER_SECOND = 10_000;
-  private static final int WRITES_PER_SECOND = 1_000;
+
   private static final int APPENDS_PER_SECOND = 200;
   private static final int READERS = 2;
   private static final Duration READ_PERIOD = Duration.ofNanos(250_000);
@@ -74,8 +74,8 @@ public final class LogScale implements Measurement {
       double perWrite = writes.usage().cpuMicros() / writes.count();
       double perSync = syncs.usage().cpuMicros() / syncs.count();
       double syncRate = syncs.count() / syncs.usage().seconds() / nodes.size();
-      // A node syncs ahead every half window, unless it is short of CPU, as it may be here.
-      double fullRate = Math.max(syncRate, 2.0 * SECOND.toNanos() / tail().window().toNanos());
+      // A node syncs at least every three quarters of a window, unless it is short of CPU.
+      double fullRate = Math.max(syncRate, 4.0 / 3 * SECOND.toNanos() / tail().window().toNanos());
       double fleetMicros = FLEET_NODES * fullRate * perSync + FLEET_WRITES_PER_SECOND * perWrite;
       return Map.of(
           Metric.FLEET_CORE_PERCENT, 100 * fleetMicros / 1e6,
@@ -89,13 +89,13 @@ public final class LogScale implements Measurement {
           Metric.WRITES_PER_SECOND, writes.count() / writes.usage().seconds());
     }
 
-    /** One writer on each node, so that no two writes share a batch. Nobody reads. */
+    /** The fleet's writers at the fleet's rate, dealt out over the nodes. Nobody reads. */
     private Phase writes() throws InterruptedException {
       Pacer writers =
           Pacer.start(
-              nodes.size(),
-              SECOND.multipliedBy(nodes.size()).dividedBy(WRITES_PER_SECOND),
-              node -> caches.get(node).write(anyKey(), () -> {}));
+              FLEET_NODES,
+              SECOND.multipliedBy(FLEET_NODES).dividedBy(FLEET_WRITES_PER_SECOND),
+              writer -> caches.get(writer % caches.size()).write(anyKey(), () -> {}));
       return observe(NodeStats::writes, List.of(writers));
     }
 

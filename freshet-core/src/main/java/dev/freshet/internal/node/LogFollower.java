@@ -25,6 +25,12 @@ public final class LogFollower {
   /** Writers wait one part in this many longer, for clocks that run at different rates. */
   private static final int DRIFT_PARTS = 50;
 
+  /**
+   * A busy node syncs ahead at three quarters of the window, to spare the store, but at half for
+   * this long after a read has had to wait for a sync.
+   */
+  private static final long HURRY = Duration.ofMillis(20).toNanos();
+
   /** A claim makes other nodes' syncs write to the log, so a node that loses one holds back. */
   private static final long CLAIM_PERIOD = Duration.ofMillis(250).toNanos();
 
@@ -57,6 +63,7 @@ public final class LogFollower {
   private volatile boolean claimWanted = true;
   private volatile Step previous = new Step(Clock.LONG_AGO, 0);
   private volatile long lastLocalTouch;
+  private volatile long hurryUntil;
 
   LogFollower(
       Link link,
@@ -113,7 +120,7 @@ public final class LogFollower {
     if (age >= limit) {
       return false;
     }
-    if (age > limit / 2) {
+    if (age > (readStart < hurryUntil ? limit / 2 : limit - limit / 4)) {
       syncSoon();
     }
     return true;
@@ -122,6 +129,7 @@ public final class LogFollower {
   /** Syncs until {@link #isFresh}. */
   public void catchUp(long readStart, long staleness) {
     while (!isFresh(readStart, staleness)) {
+      hurryUntil = readStart + HURRY;
       syncOrWaitForOne();
     }
   }
