@@ -41,6 +41,7 @@ final class Connection {
   private final boolean inCluster;
   private ServerState state = ServerState.NONE;
   private long lastUsed;
+  private boolean askedTime;
 
   Connection(HostAndPort server, Access access, WatchedSocket plain) throws IOException {
     this.server = server;
@@ -51,7 +52,7 @@ final class Connection {
     out = new RedisOutputStream(socket.getOutputStream(), BUFFER_SIZE);
     logIn(access);
     inCluster = holdsData && checkServerAndFindCluster();
-    endBatch();
+    endBatch(true);
     readState();
   }
 
@@ -70,7 +71,7 @@ final class Connection {
    */
   void checkIfIdleFor(Duration idle) throws IOException {
     if (System.nanoTime() - lastUsed >= idle.toNanos()) {
-      endBatch();
+      endBatch(true);
       readState();
     }
   }
@@ -100,9 +101,12 @@ final class Connection {
   }
 
   /** Asks for the server's state, which must come after the commands it vouches for, and sends. */
-  void endBatch() throws IOException {
+  void endBatch(boolean withClock) throws IOException {
+    askedTime = holdsData && withClock;
     if (holdsData) {
       write(INFO_REPLICATION);
+    }
+    if (askedTime) {
       write(TIME);
     }
     if (inCluster) {
@@ -133,7 +137,7 @@ final class Connection {
     lastUsed = System.nanoTime();
     if (holdsData) {
       String replication = readText();
-      List<?> time = (List<?>) readOrFail();
+      long nowMillis = askedTime ? readTime() : state.nowMillis();
       String cluster = inCluster ? readText() : "";
       state =
           new ServerState(
@@ -144,9 +148,14 @@ final class Connection {
                   field(replication, "\nmaster_replid:"), 0, EPOCH_DIGITS),
               inCluster ? Long.parseLong(field(cluster, "\ncluster_my_epoch:")) : 0,
               inCluster ? Long.parseLong(field(cluster, "\ncluster_current_epoch:")) : 0,
-              number(time.get(0)) * 1000 + number(time.get(1)) / 1000);
+              nowMillis);
     }
     return state;
+  }
+
+  private long readTime() {
+    List<?> time = (List<?>) readOrFail();
+    return number(time.get(0)) * 1000 + number(time.get(1)) / 1000;
   }
 
   private static Socket secure(Socket plain, HostAndPort server, SSLSocketFactory tls)
