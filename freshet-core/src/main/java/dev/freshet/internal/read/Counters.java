@@ -2,6 +2,7 @@ package dev.freshet.internal.read;
 
 import dev.freshet.monitor.CacheStats;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
 /** The running totals behind {@link CacheStats}. */
@@ -19,11 +20,13 @@ final class Counters {
   final LongAdder audits = new LongAdder();
   final LongAdder staleFound = new LongAdder();
 
-  /** Counts a key that the near tier did not have, by what the store had. */
-  void count(Request.Found found) {
-    (found == Request.Found.VALUE ? storeHits : misses).increment();
-    if (found == Request.Found.MARKED) {
-      markedMisses.increment();
+  /** Counts keys that the near tier did not have, by what the store had. */
+  void count(List<? extends Request<?, ?>> requests) {
+    for (Request<?, ?> request : requests) {
+      (request.found == Request.Found.VALUE ? storeHits : misses).increment();
+      if (request.found == Request.Found.MARKED) {
+        markedMisses.increment();
+      }
     }
   }
 

@@ -104,7 +104,7 @@ public final class Reader<K, V> {
       far = Request.open(far);
       findInStore(far, start);
     }
-    far.forEach(each -> cache.counters.count(each.found));
+    cache.counters.count(far);
     if (thread.load != null) {
       thread.load.dependOn(request.copy);
     }
@@ -178,14 +178,19 @@ public final class Reader<K, V> {
     ReadingThread thread = cache.reads.thread();
     boolean bypass = uncached || !cache.settings.caches() || thread.caller.hasWritten();
     List<Request<K, V>> far = requests;
+    boolean fetchesInFlight = false;
     try {
       if (!bypass && link.isTrusted(start)) {
         boolean hadCopy = findNear(requests, start);
         far = Request.open(requests);
         // A key that has just lost its copy is in demand, so its readers share the fetch as well.
-        if (!hadCopy || requests.size() > 1 || !cache.settings.loadTimeout().isZero()) {
+        fetchesInFlight = hadCopy && requests.size() == 1 && cache.settings.loadTimeout().isZero();
+        if (!fetchesInFlight) {
           findInStore(far, start);
         }
+      }
+      if (!fetchesInFlight) {
+        cache.counters.count(far);
       }
       for (List<Request<K, V>> part : source.split(Request.open(far))) {
         load(part, source, start, bypass);
@@ -196,7 +201,9 @@ public final class Reader<K, V> {
         }
       }
     } finally {
-      far.forEach(request -> cache.counters.count(request.found));
+      if (fetchesInFlight) {
+        cache.counters.count(far);
+      }
       // Also after a failure: the outer loader may catch it and build its value from a fallback.
       Load outer = thread.load;
       if (outer != null) {
