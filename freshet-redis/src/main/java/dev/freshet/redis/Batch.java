@@ -38,14 +38,12 @@ final class Batch {
   /** Sends the calls and reads their answers. Returns the server's state after them. */
   ServerState exchange() throws IOException {
     writeMergedReads();
-    boolean needsClock = false;
     for (Call call : calls) {
-      needsClock |= call.request().needsClock();
       if (!isMerged(call)) {
         write(call);
       }
     }
-    connection.endBatch(needsClock);
+    connection.endBatch();
 
     Object merged = mergedKeys > 0 ? connection.read() : null;
     int from = 0;

@@ -41,7 +41,6 @@ final class Connection {
   private final boolean inCluster;
   private ServerState state = ServerState.NONE;
   private long lastUsed;
-  private boolean askedTime;
 
   Connection(HostAndPort server, Access access, WatchedSocket plain) throws IOException {
     this.server = server;
@@ -52,7 +51,7 @@ final class Connection {
     out = new RedisOutputStream(socket.getOutputStream(), BUFFER_SIZE);
     logIn(access);
     inCluster = holdsData && checkServerAndFindCluster();
-    endBatch(true);
+    endBatch();
     readState();
   }
 
@@ -71,7 +70,7 @@ final class Connection {
    */
   void checkIfIdleFor(Duration idle) throws IOException {
     if (System.nanoTime() - lastUsed >= idle.toNanos()) {
-      endBatch(true);
+      endBatch();
       readState();
     }
   }
@@ -101,12 +100,9 @@ final class Connection {
   }
 
   /** Asks for the server's state, which must come after the commands it vouches for, and sends. */
-  void endBatch(boolean withClock) throws IOException {
-    askedTime = holdsData && withClock;
+  void endBatch() throws IOException {
     if (holdsData) {
       write(INFO_REPLICATION);
-    }
-    if (askedTime) {
       write(TIME);
     }
     if (inCluster) {
@@ -137,7 +133,7 @@ final class Connection {
     lastUsed = System.nanoTime();
     if (holdsData) {
       String replication = readText();
-      long nowMillis = askedTime ? readTime() : state.nowMillis();
+      List<?> time = (List<?>) readOrFail();
       String cluster = inCluster ? readText() : "";
       state =
           new ServerState(
@@ -148,14 +144,9 @@ final class Connection {
                   field(replication, "\nmaster_replid:"), 0, EPOCH_DIGITS),
               inCluster ? Long.parseLong(field(cluster, "\ncluster_my_epoch:")) : 0,
               inCluster ? Long.parseLong(field(cluster, "\ncluster_current_epoch:")) : 0,
-              nowMillis);
+              number(time.get(0)) * 1000 + number(time.get(1)) / 1000);
     }
     return state;
-  }
-
-  private long readTime() {
-    List<?> time = (List<?>) readOrFail();
-    return number(time.get(0)) * 1000 + number(time.get(1)) / 1000;
   }
 
   private static Socket secure(Socket plain, HostAndPort server, SSLSocketFactory tls)

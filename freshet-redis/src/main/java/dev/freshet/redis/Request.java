@@ -20,14 +20,6 @@ sealed interface Request {
                 || run.script() == Script.STAMP));
   }
 
-  /** Whether its answer can hold entries, whose time left is told by the server's clock. */
-  default boolean needsClock() {
-    return !(this instanceof Run run
-        && (run.script() == Script.SYNC
-            || run.script() == Script.OPEN
-            || run.script() == Script.CLOSE));
-  }
-
   /** Reads entries. A batch merges these into one MGET. */
   record Read(List<byte[]> keys) implements Request {}
 

@@ -15,6 +15,10 @@ local function readLog()
     local prefix, identity, window, offset, reader = struct.unpack('>c9c8c8I8c8', header)
     local size = HEADER_SIZE + math.min(offset, CAPACITY) * RECORD_SIZE
     if prefix == LOG_PREFIX and redis.call('STRLEN', LOG) == size then
+      -- Seldom, so that a sync is not a write to replicate.
+      if redis.call('PTTL', LOG) < LOG_TTL / 2 then
+        redis.call('PEXPIRE', LOG, LOG_TTL)
+      end
       return identity, window, offset, reader
     end
   end

@@ -7,11 +7,6 @@ if not identity then
   redis.call('SET', LOG, LOG_PREFIX .. tail(identity, window, offset, reader), 'PX', LOG_TTL)
 end
 
--- Tokens are random, so one sync in 256 keeps the log alive, and the rest need not ask.
-if string.byte(token) == 0 and redis.call('PTTL', LOG) < LOG_TTL / 2 then
-  redis.call('PEXPIRE', LOG, LOG_TTL)
-end
-
 local sole = (claimed == token or claimed == reader) and claimed or NOBODY
 if sole ~= reader then
   redis.call('SETRANGE', LOG, READER_AT, sole)
