@@ -114,9 +114,7 @@ final class Enqueuer {
         write.finishClosed(receipt.log());
       }
     }
-    if (receipt.waiting() >= line.options.batchSize()) {
-      flusher.wake();
-    }
+    flusher.noteWaiting(receipt.waiting());
     if (receipt.admission() == Admission.UNCONFIRMED) {
       throw new WriteInDoubtException(
           ("A write to '%s' is queued, but the replicas or the disk did not confirm it in time, so"

@@ -26,6 +26,12 @@ final class Flusher {
   private static final long FIRST_CHECK = Duration.ofMillis(1).toNanos();
   private static final long LONGEST_CHECK = Duration.ofMillis(20).toNanos();
 
+  /**
+   * After a round, full batches gather for this many times as long as it took. Sent back to back
+   * under a steady load, they would write a hot key once each.
+   */
+  private static final int GATHER_FACTOR = 9;
+
   final Line line;
   private final Node node;
   private final Judge judge;
@@ -38,6 +44,7 @@ final class Flusher {
   private final AtomicLong urgentUpTo = new AtomicLong();
 
   private volatile long restUntil;
+  private volatile long gatherUntil;
   private volatile @Nullable Throwable lastFailure;
   private long rest;
 
@@ -75,8 +82,20 @@ final class Flusher {
     wake();
   }
 
+  /** Hears how many items are in line. */
+  void noteWaiting(long items) {
+    if (goEarly(items)) {
+      wake();
+    }
+  }
+
+  private boolean goEarly(long items) {
+    return items >= line.options.batchSize()
+        && (items >= line.options.capacity() / 2 || node.clock().now() >= gatherUntil);
+  }
+
   /** Flushes whatever is due. */
-  void wake() {
+  private void wake() {
     if (!running.get() && node.clock().now() >= restUntil && running.compareAndSet(false, true)) {
       try {
         node.environment().execute(this::runWhileDue);
@@ -93,13 +112,13 @@ final class Flusher {
     long oldEnough = status.now() - MICROSECONDS.convert(line.options.maxDelay());
     return !status.busy()
         && (status.due()
-            || status.waiting() >= line.options.batchSize()
+            || goEarly(status.waiting())
             || status.oldest() <= Math.max(oldEnough, urgentUpTo.get()));
   }
 
   private void runWhileDue() {
     try {
-      while (isDue(line.call(WriteQueue::status)) && round.run()) {
+      while (isDue(line.call(WriteQueue::status)) && runRound()) {
         if (judge.takeDoubt()) {
           takeRest();
           return;
@@ -118,6 +137,14 @@ final class Flusher {
     } finally {
       running.set(false);
     }
+  }
+
+  private boolean runRound() throws Exception {
+    long start = node.clock().now();
+    boolean progressed = round.run();
+    long end = node.clock().now();
+    gatherUntil = end + GATHER_FACTOR * (end - start);
+    return progressed;
   }
 
   private void takeRest() {
