@@ -366,7 +366,7 @@ public final class CacheBuilder<K, V> {
     KeyFormat<K> keys = KeyFormat.of(keyType);
     ValueFormat<V> declared = ValueFormat.of(valueType, codec, format);
     // Entries that a node loaded without looking in the queue must be misses for one that does.
-    ValueFormat<V> values = queued ? declared.apart("queued") : declared;
+    ValueFormat<V> values = queued ? declared.apart("queued") : declared.packed();
     var fresh = new Reader<>(freshet.reads, settings, keys, values);
     Reader<K, V> reader =
         freshet.caches.define(

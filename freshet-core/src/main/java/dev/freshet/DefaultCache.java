@@ -1,8 +1,7 @@
 package dev.freshet;
 
 import dev.freshet.behind.Backlog;
-import dev.freshet.error.OverloadedException;
-import dev.freshet.internal.read.Failures;
+import dev.freshet.internal.read.AsyncReads;
 import dev.freshet.internal.read.Reader;
 import dev.freshet.internal.read.Settings;
 import dev.freshet.internal.read.Source;
@@ -18,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Hands reads to the cache's {@link Reader} and writes to the thread's transactions. */
@@ -31,6 +28,7 @@ final class DefaultCache<K, V> implements Cache<K, V> {
   final Reader<K, V> reader;
   private final @Nullable Source<K, V> loader;
   private final @Nullable Source<K, V> bulkLoader;
+  private final AsyncReads<K, V> async;
 
   DefaultCache(
       Strategy<K, V> strategy, @Nullable Source<K, V> loader, @Nullable Source<K, V> bulkLoader) {
@@ -43,6 +41,7 @@ final class DefaultCache<K, V> implements Cache<K, V> {
     Source<K, V> bulk = bulkLoader == null ? null : strategy.source(bulkLoader);
     this.loader = single != null ? single : bulk;
     this.bulkLoader = bulk != null ? bulk : single;
+    this.async = new AsyncReads<>(reader, this.loader, freshet.executor, freshet.ownsExecutor);
   }
 
   @Override
@@ -89,31 +88,13 @@ final class DefaultCache<K, V> implements Cache<K, V> {
     Object hit = reader.nearHit(key, loader);
     return hit != Reader.MISS
         ? CompletableFuture.completedFuture(value(hit))
-        : async(() -> reader.get(key, source, loader));
+        : async.get(key, source);
   }
 
   @Override
   public CompletableFuture<Map<K, V>> getAllAsync(Collection<? extends K> keys) {
     List<K> snapshot = new ArrayList<>(Arguments.present(keys, "keys"));
-    return async(() -> getAll(snapshot));
-  }
-
-  private <T extends @Nullable Object> CompletableFuture<T> async(Supplier<T> read) {
-    freshet.node.requireOpen();
-    var future = new CompletableFuture<T>();
-    if (!freshet.reads.canChangeThread()) {
-      Failures.complete(future, read);
-      return future;
-    }
-    try {
-      freshet.executor.execute(() -> Failures.complete(future, read));
-    } catch (RejectedExecutionException e) {
-      future.completeExceptionally(
-          new OverloadedException(
-              "Too many asynchronous reads are waiting for a thread. Start fewer at once, use"
-                  + " getAllAsync, or give Freshet.builder() a larger executor."));
-    }
-    return future;
+    return async.run(() -> getAll(snapshot));
   }
 
   @Override

@@ -48,6 +48,7 @@ public final class Freshet implements AutoCloseable {
   final Registry caches;
   final Lines lines;
   final Executor executor;
+  final boolean ownsExecutor;
 
   private final String namespace;
   final Invalidator invalidator;
@@ -65,6 +66,7 @@ public final class Freshet implements AutoCloseable {
     this.caches = new Registry(node);
     Queues queues = node.store() instanceof Queues inStore ? inStore : ownQueues;
     this.lines = new Lines(node, invalidator, transactions, reads, options.namespace, queues);
+    this.ownsExecutor = options.executor == null;
     this.executor = options.executor != null ? options.executor : ownExecutor;
     node.link().observe(invalidator);
     try {

@@ -92,7 +92,7 @@ abstract class Rig {
     if (args == null && (name.equals("isShared") || name.equals("close"))) {
       return true;
     }
-    if (args != null && !name.equals("copyFor")) {
+    if (args != null && !List.of("copyFor", "carry", "note").contains(name)) {
       steps.add(name);
       if (storeIsDown) {
         throw new StoreException(StoreException.Kind.UNAVAILABLE, "down", null);

@@ -55,7 +55,12 @@ public final class Key {
    * clear. It matters to loads that were under way, but need not drop near copies a second time.
    */
   public Key closing() {
-    return new Key(text, hash | 1);
+    return new Key(text, closing(hash));
+  }
+
+  /** The hash of the {@link #closing()} key of a key with this hash. */
+  public static long closing(long hash) {
+    return hash | 1;
   }
 
   /** Whether a record of the log is that of a {@link #closing} key. */

@@ -1,6 +1,7 @@
 package dev.freshet.spi;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** The shapes in which a store talks about its log, a capped ring of the hashes of written keys. */
 public final class Log {
@@ -44,4 +45,19 @@ public final class Log {
    */
   @SuppressWarnings("ArrayRecordComponent") // Read once, hundreds of times a second.
   public record Page(Tail tail, boolean complete, long[] hashes) {}
+
+  /** A node's wish to sync, for a store that can do so cheaply beside its other steps. */
+  public interface Passenger {
+    /**
+     * Called just before a step is sent. Returns the tail to sync from, or null for no sync. After
+     * a tail, the store must call {@link #arrive} before the step ends.
+     */
+    @Nullable Tail board();
+
+    /**
+     * Gives the answer to the sync, or null if it failed or was not made. It is not made if it
+     * would change the log, by creating it or by taking the sole reader's place away.
+     */
+    void arrive(@Nullable Page page);
+  }
 }

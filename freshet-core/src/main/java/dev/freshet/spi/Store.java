@@ -101,6 +101,9 @@ public interface Store extends AutoCloseable {
    */
   Log.Page sync(Log.Tail from, long token, Duration windowIfNew);
 
+  /** Offers syncs that can travel with other steps. A store is free to take none. Does no I/O. */
+  default void carry(Log.Passenger passenger) {}
+
   /** Open, which goes before a commit. A store may make its halves one atomic step. */
   default Log.Tail open(List<Key> keys, long writer, Duration ttl) {
     // Mark first: a node that has seen the record must not be able to fetch the old value again.
@@ -115,6 +118,12 @@ public interface Store extends AutoCloseable {
     boolean repaired = unmark(keys, writer);
     return new Closed(repaired, repaired ? append(keys) : log);
   }
+
+  /**
+   * Keeps a note for operators' tools, which {@link #fetch} returns as a value. Nothing depends on
+   * it, so a store that no tool can reach, or that is full, may leave it out.
+   */
+  default void note(Key key, byte[] text, Duration ttl) {}
 
   /** Releases connections and threads. Entries stay for other nodes. */
   @Override

@@ -7,8 +7,11 @@ import static redis.clients.jedis.Protocol.Command.MGET;
 import dev.freshet.redis.Request.Query;
 import dev.freshet.redis.Request.Read;
 import dev.freshet.redis.Request.Run;
+import dev.freshet.redis.Request.Shortcut;
 import dev.freshet.spi.StoreException;
 import java.io.IOException;
+import java.net.SocketException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,50 +21,56 @@ import redis.clients.jedis.Protocol;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisNoScriptException;
 
-/** Calls that travel together: one MGET for all the reads, the other commands, and one check. */
+/** Calls that travel together: the other commands, one MGET for all the reads, and one check. */
 final class Batch {
   private static final Query ASKING = Query.of("ASKING");
 
-  private final List<Call> calls;
-  private final Connection connection;
+  final List<Call> calls;
+  final Connection connection;
   private final ServerState before;
   private final @Nullable Object[] values;
+  private ServerState after = ServerState.NONE;
   private int mergedKeys;
 
-  Batch(List<Call> calls, Connection connection) {
+  private Batch(List<Call> calls, Connection connection) {
     this.calls = calls;
     this.connection = connection;
     this.before = connection.state();
     this.values = new Object[calls.size()];
   }
 
-  /** Sends the calls and reads their answers. Returns the server's state after them. */
-  ServerState exchange() throws IOException {
-    writeMergedReads();
+  static Batch send(List<Call> calls, Connection connection) throws IOException {
+    Batch batch = new Batch(calls, connection);
     for (Call call : calls) {
-      if (!isMerged(call)) {
-        write(call);
-      }
-    }
-    connection.endBatch();
-
-    Object merged = mergedKeys > 0 ? connection.read() : null;
-    int from = 0;
-    for (int i = 0; i < values.length; i++) {
-      Call call = calls.get(i);
-      if (isMerged(call)) {
-        int to = from + call.request().keys().size();
-        values[i] = merged instanceof List<?> all ? all.subList(from, to) : merged;
-        from = to;
+      if (batch.isMerged(call)) {
+        batch.mergedKeys += call.request().keys().size();
       } else {
-        values[i] = read(call);
+        batch.write(call);
       }
     }
-    return connection.readState();
+    batch.writeMergedReads();
+    connection.endBatch();
+    return batch;
+  }
+
+  /** Reads the answers. Returns the server's state after them. */
+  ServerState receive() throws IOException {
+    if (!connection.isOpen()) {
+      // What is left in its buffer may answer an earlier batch.
+      throw new SocketException("Socket closed");
+    }
+    for (int i = 0; i < values.length; i++) {
+      values[i] = isMerged(calls.get(i)) ? null : read(calls.get(i));
+    }
+    if (mergedKeys > 0) {
+      readMergedReads();
+    }
+    after = connection.readState();
+    return after;
   }
 
   /** Completes each call, but for those that did not run and must go again. */
-  void deliver(ServerState after, Consumer<Call> again) {
+  void deliver(Consumer<Call> again) {
     for (int i = 0; i < values.length; i++) {
       Call call = calls.get(i);
       Object value = values[i];
@@ -69,7 +78,7 @@ final class Batch {
         again.accept(call.sendingSource());
         continue;
       }
-      StoreException failure = failureOf(call, value, after);
+      StoreException failure = failureOf(call, value);
       if (failure == null) {
         call.reply().complete(new Reply(value, call.epochIn(after), after));
       } else {
@@ -78,7 +87,7 @@ final class Batch {
     }
   }
 
-  private @Nullable StoreException failureOf(Call call, @Nullable Object value, ServerState after) {
+  private @Nullable StoreException failureOf(Call call, @Nullable Object value) {
     HostAndPort server = connection.server();
     if (after.inCluster() && Cluster.isRedirect(value)) {
       return null;
@@ -89,8 +98,9 @@ final class Batch {
     if (value instanceof JedisDataException error) {
       return Failures.refused(server, error);
     }
-    // A read is judged by the epoch after it, so only a script can have used the wrong one.
-    if (call.request() instanceof Run && call.epochIn(before) != call.epochIn(after)) {
+    // A read is judged by the epoch after it, so only these can have used the wrong one.
+    boolean wasToldEpoch = call.request() instanceof Run || call.request() instanceof Shortcut;
+    if (wasToldEpoch && call.epochIn(before) != call.epochIn(after)) {
       return Failures.passing(Failures.at(server) + " has begun a new epoch");
     }
     return null;
@@ -102,9 +112,6 @@ final class Batch {
   }
 
   private void writeMergedReads() throws IOException {
-    for (Call call : calls) {
-      mergedKeys += isMerged(call) ? call.request().keys().size() : 0;
-    }
     if (mergedKeys > 0) {
       connection.begin(1 + mergedKeys);
       connection.write(MGET.getRaw());
@@ -116,10 +123,26 @@ final class Batch {
     }
   }
 
-  private void write(Call call) throws IOException {
-    if (call.asking()) {
-      connection.write(ASKING);
+  private void readMergedReads() {
+    Object merged = connection.read();
+    for (int i = 0, from = 0; i < values.length; i++) {
+      if (isMerged(calls.get(i))) {
+        int to = from + calls.get(i).request().keys().size();
+        values[i] = merged instanceof List<?> all ? all.subList(from, to) : merged;
+        from = to;
+      }
     }
+  }
+
+  private void write(Call call) throws IOException {
+    if (call.request() instanceof Shortcut shortcut) {
+      for (Query command : shortcut.commands().apply(call.epochIn(before))) {
+        writeAsking(call);
+        connection.write(command);
+      }
+      return;
+    }
+    writeAsking(call);
     List<byte[]> keys = call.request().keys();
     if (call.request() instanceof Run run) {
       connection.begin(4 + keys.size() + run.arguments().size());
@@ -141,15 +164,41 @@ final class Batch {
     }
   }
 
+  private void writeAsking(Call call) throws IOException {
+    if (call.asking()) {
+      connection.write(ASKING);
+    }
+  }
+
   private @Nullable Object read(Call call) {
-    Object asked = call.asking() ? connection.read() : null;
-    Object value = connection.read();
+    if (call.request() instanceof Shortcut shortcut) {
+      return readAll(call, shortcut.count());
+    }
+    Object value = readOne(call);
     if (call.request() instanceof Run run && run.sequel() != null) {
       Object sequel = connection.read();
       if (!(value instanceof JedisDataException)) {
         value = sequel instanceof JedisDataException ? sequel : Arrays.asList(value, sequel);
       }
     }
+    return value;
+  }
+
+  /** Errors stay in the list, but for a redirect, which the Cluster has to see. */
+  private Object readAll(Call call, int count) {
+    List<@Nullable Object> answers = new ArrayList<>(count);
+    Object redirect = null;
+    while (answers.size() < count) {
+      Object answer = readOne(call);
+      answers.add(answer);
+      redirect = Cluster.isRedirect(answer) ? answer : redirect;
+    }
+    return redirect != null ? redirect : answers;
+  }
+
+  private @Nullable Object readOne(Call call) {
+    Object asked = call.asking() ? connection.read() : null;
+    Object value = connection.read();
     return asked instanceof JedisDataException ? asked : value;
   }
 }

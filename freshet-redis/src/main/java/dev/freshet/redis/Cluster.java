@@ -118,7 +118,11 @@ final class Cluster implements Topology {
       return CompletableFuture.failedFuture(down);
     }
     Pipeline pipeline = pipelines.to(hop.node());
-    return isAlone ? pipeline.sendFromHere(hop.call()) : pipeline.send(hop.call());
+    if (!isAlone) {
+      return pipeline.send(hop.call());
+    }
+    pipeline.sendFromHere(List.of(hop.call()));
+    return hop.call().reply();
   }
 
   private Hop follow(Hop hop, Object error) {

@@ -21,8 +21,8 @@ import redis.clients.jedis.util.RedisInputStream;
 import redis.clients.jedis.util.RedisOutputStream;
 
 /**
- * A logged-in connection, used by one thread at a time. It stands on Jedis's protocol layer alone,
- * so nothing beneath it reconnects or resends.
+ * A logged-in connection, which one thread may write while another reads. It stands on Jedis's
+ * protocol layer alone, so nothing beneath it reconnects or resends.
  */
 final class Connection {
   private static final int OLDEST_VERSION = 7;
@@ -34,25 +34,31 @@ final class Connection {
   private static final Query CLUSTER_INFO = Query.of("CLUSTER", "INFO");
   private static final Query TIME = Query.of("TIME");
 
+  final WatchedSocket socket;
   private final HostAndPort server;
   private final boolean holdsData;
   private final RedisInputStream in;
   private final RedisOutputStream out;
   private final boolean inCluster;
-  private ServerState state = ServerState.NONE;
-  private long lastUsed;
+  private volatile ServerState state = ServerState.NONE;
+  private volatile long lastUsed;
 
   Connection(HostAndPort server, Access access, WatchedSocket plain) throws IOException {
+    this.socket = plain;
     this.server = server;
     this.holdsData = access.holdsData();
     plain.connect(server, access.timeout());
-    Socket socket = access.tls() == null ? plain : secure(plain, server, access.tls());
-    in = new RedisInputStream(socket.getInputStream(), BUFFER_SIZE);
-    out = new RedisOutputStream(socket.getOutputStream(), BUFFER_SIZE);
+    Socket carrier = access.tls() == null ? plain : secure(plain, server, access.tls());
+    in = new RedisInputStream(carrier.getInputStream(), BUFFER_SIZE);
+    out = new RedisOutputStream(carrier.getOutputStream(), BUFFER_SIZE);
     logIn(access);
     inCluster = holdsData && checkServerAndFindCluster();
     endBatch();
     readState();
+  }
+
+  boolean isOpen() {
+    return !socket.isClosed();
   }
 
   HostAndPort server() {

@@ -14,6 +14,8 @@ import redis.clients.jedis.Protocol;
 
 /** The bytes that go to the scripts and come back. The other half is entries.lua and log.lua. */
 final class Layout {
+  static final int LOG_HEADER_SIZE = 41;
+
   private static final int PREFIX_END = 9;
   private static final int TOKEN_END = 17;
   private static final int DEADLINE_END = 23;
@@ -48,6 +50,10 @@ final class Layout {
     return bytes == null ? "" : new String((byte[]) bytes, UTF_8);
   }
 
+  static byte[] lease(long epoch, long token) {
+    return ByteBuffer.allocate(TOKEN_END).put((byte) 'L').putLong(epoch).putLong(token).array();
+  }
+
   static Entry entry(@Nullable Object stored, long epoch, long nowMillis) {
     if (!(stored instanceof byte[] bytes) || bytes.length < TOKEN_END) {
       return Entry.ABSENT;
@@ -70,11 +76,21 @@ final class Layout {
     return isMark ? Entry.WRITING : Entry.ABSENT;
   }
 
-  static Log.Tail tail(Object bytes) {
-    ByteBuffer fields = ByteBuffer.wrap((byte[]) bytes);
-    if (!fields.hasRemaining()) {
+  /** The tail in a log's header, or a missing one if that is no header of this epoch. */
+  static Log.Tail header(@Nullable Object stored, long epoch) {
+    if (!(stored instanceof byte[] bytes) || bytes.length != LOG_HEADER_SIZE) {
       return Log.Tail.MISSING;
     }
+    ByteBuffer fields = ByteBuffer.wrap(bytes);
+    return fields.get() == 'G' && fields.getLong() == epoch ? tail(fields) : Log.Tail.MISSING;
+  }
+
+  static Log.Tail tail(Object answer) {
+    byte[] bytes = (byte[]) answer;
+    return bytes.length == 0 ? Log.Tail.MISSING : tail(ByteBuffer.wrap(bytes));
+  }
+
+  private static Log.Tail tail(ByteBuffer fields) {
     long identity = fields.getLong();
     Duration window = Duration.ofNanos(fields.getLong());
     return new Log.Tail(identity, fields.getLong(), window, fields.getLong());
@@ -86,8 +102,12 @@ final class Layout {
       return new Log.Page(tail, false, NO_HASHES);
     }
     byte[] records = (byte[]) answer.get(1);
-    long[] hashes = new long[records.length / Long.BYTES];
+    return new Log.Page(tail, true, hashes(records, records.length / Long.BYTES));
+  }
+
+  static long[] hashes(byte[] records, int count) {
+    long[] hashes = new long[count];
     ByteBuffer.wrap(records).asLongBuffer().get(hashes);
-    return new Log.Page(tail, true, hashes);
+    return hashes;
   }
 }

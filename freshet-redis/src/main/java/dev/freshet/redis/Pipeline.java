@@ -4,240 +4,124 @@ import dev.freshet.spi.StoreException;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.HostAndPort;
 
 /**
  * All of a store's traffic with one server, combined on one connection.
  *
- * <p>Calls join a queue, and one thread at a time, the driver, sends whatever is queued as a batch.
- * A caller that finds no driver becomes it for one batch, so a lone thread pays for no hand-off. If
- * more has been queued by then, a thread of the store's own takes over until the queue is empty, so
- * no caller is kept working for others. That thread also does whatever a caller must not: connect,
- * which may block in a name lookup, and drive for a virtual thread, whose interrupt would close the
- * socket.
+ * <p>Calls join a queue. One thread at a time, the sender, writes whatever is queued as a batch,
+ * and one, the receiver, reads the answers. A caller that finds the pipeline idle is both for one
+ * batch, so a lone thread pays for no hand-off. Any further work goes to a thread of the store's
+ * own, so no caller is kept working for others. That thread also does whatever a caller must not:
+ * connect, which may block in a name lookup, and do I/O for a virtual thread, whose interrupt would
+ * close the socket.
  *
- * <p>Callers have no timeouts of their own. When the server stalls, the watchdog fails the batch
+ * <p>The next batch goes when the last is answered. If that takes long, as it does with a distant
+ * server, it goes with the next call, which would otherwise wait out two round trips.
+ *
+ * <p>Callers have no timeouts of their own. When the server stalls, the watchdog fails the batches
  * and the queue together, so no call waits for more than one timeout.
  */
 final class Pipeline {
+  static final int MAX_UNANSWERED = 32;
+
   private static final int MAX_QUEUED = 1 << 17;
 
   /** Keeps the server's longest silence, and the wait of the next batch, short. */
   private static final int MAX_BATCH_KEYS = 1024;
 
-  private final HostAndPort server;
-  private final Access access;
+  /** The least time between batches while one is unanswered, so that they stay worth sending. */
+  private static final long SPACING_NANOS = Long.getLong("sp", 250_000);
+
+  private final Endpoint server;
   private final Threads threads;
-  private final Runnable onNewEpoch;
 
   // Guarded by this.
   private final Queue<Call> queue = new ArrayDeque<>();
-  private boolean hasDriver;
+  private final Queue<Batch> unanswered = new ArrayDeque<>();
+  private boolean hasSender;
+  private boolean hasReceiver;
+  private long lastSentAt;
   private boolean closed;
 
-  private volatile @Nullable WatchedSocket socket;
-  private volatile @Nullable WatchedSocket stalled;
-
-  // The driver owns these.
-  private @Nullable Connection connection;
-  private @Nullable ServerState lastAsPrimary;
-
-  Pipeline(HostAndPort server, Access access, Threads threads, Runnable onNewEpoch) {
+  Pipeline(Endpoint server, Threads threads) {
     this.server = server;
-    this.access = access;
     this.threads = threads;
-    this.onNewEpoch = onNewEpoch;
   }
 
-  /** Sends each request and waits for its reply. */
-  List<Reply> callEach(List<? extends Request> requests, long term) {
-    List<Reply> replies = new ArrayList<>(requests.size());
+  /** Sends the requests together, and waits for their replies. */
+  List<Reply> callAll(List<? extends Request> requests, long term) {
+    List<Call> calls = new ArrayList<>(requests.size());
     for (Request request : requests) {
-      replies.add(Failures.await(sendFromHere(Call.inTerm(request, term))));
+      calls.add(Call.inTerm(request, term));
     }
-    return replies;
+    sendFromHere(calls);
+    Reply[] replies = new Reply[calls.size()];
+    // The last first, so that this thread is woken once.
+    for (int i = replies.length - 1; i >= 0; i--) {
+      replies[i] = Failures.await(calls.get(i).reply());
+    }
+    return Arrays.asList(replies);
   }
 
-  /** Sends a call, on this thread if that is quicker. For a caller with nothing else to do. */
-  CompletableFuture<Reply> sendFromHere(Call call) {
-    if (enqueue(call)) {
-      drive(!Threads.currentIsVirtual());
+  /** Sends calls in order, on this thread if that is quicker. For a caller that will only wait. */
+  void sendFromHere(List<Call> calls) {
+    Shift shift = enqueue(calls);
+    if (shift != null) {
+      shift.startHere();
     }
-    return call.reply();
   }
 
   /** Sends a call without blocking. */
   CompletableFuture<Reply> send(Call call) {
-    if (enqueue(call)) {
-      drive(false);
+    Shift shift = enqueue(List.of(call));
+    if (shift != null) {
+      shift.handOver();
     }
     return call.reply();
   }
 
   /** The watchdog's look. */
   void tick() {
-    WatchedSocket current = socket;
-    if (current != null && current.tickAndCheckStalled()) {
-      stalled = current;
-      // The queue goes first, or the driver would start on it with a new connection.
-      fail(takeAll(), Failures.timedOut(server, access.timeout()));
-      current.abort();
-    }
+    // The queue goes first, or the next sender would start on it with a new connection.
+    server.tick(timedOut -> fail(takeAll(), timedOut));
   }
 
   void close() {
-    WatchedSocket current;
     synchronized (this) {
       closed = true;
-      current = socket;
     }
-    fail(takeAll(), retired());
-    if (current != null) {
-      current.abort();
-    }
+    fail(takeAll(), server.retired());
+    server.close();
   }
 
-  /** Returns whether this thread has become the driver. */
-  private boolean enqueue(Call call) {
+  /** Returns work for this thread, if the calls can go now. */
+  private @Nullable Shift enqueue(List<Call> calls) {
     StoreException refusal;
     synchronized (this) {
       if (!closed && queue.size() < MAX_QUEUED) {
-        queue.add(call);
-        boolean hadDriver = hasDriver;
-        hasDriver = true;
-        return !hadDriver;
+        calls.forEach(queue::add);
+        return needsSender() ? new Shift() : null;
       }
       refusal =
           closed
-              ? retired()
-              : Failures.passing(MAX_QUEUED + " requests already wait for " + Failures.at(server));
+              ? server.retired()
+              : Failures.passing(MAX_QUEUED + " requests already wait for " + server);
     }
-    call.reply().completeExceptionally(refusal);
-    return false;
+    fail(calls, refusal);
+    return null;
   }
 
-  private void drive(boolean firstBatchHere) {
-    try {
-      if (firstBatchHere && isConnected()) {
-        sendBatch();
-      }
-    } finally {
-      if (keepDriving()) {
-        handOver();
-      }
-    }
-  }
-
-  private void handOver() {
-    try {
-      threads.drive(this::driveUntilIdle);
-    } catch (OutOfMemoryError noThread) {
-      do {
-        fail(takeAll(), Failures.lost(server, noThread));
-      } while (keepDriving());
-    }
-  }
-
-  private void driveUntilIdle() {
-    do {
-      if (isConnected() || (hasQueued() && connect())) {
-        sendBatch();
-      }
-    } while (keepDriving());
-  }
-
-  private synchronized boolean keepDriving() {
-    hasDriver = !queue.isEmpty();
-    return hasDriver;
-  }
-
-  private synchronized boolean hasQueued() {
-    return !queue.isEmpty();
-  }
-
-  private boolean isConnected() {
-    try {
-      if (connection != null) {
-        connection.checkIfIdleFor(access.trustIdle());
-      }
-    } catch (IOException | RuntimeException | Error e) {
-      // No call was sent, so the queue can go on a new connection.
-      disconnect();
-    }
-    return connection != null;
-  }
-
-  private boolean connect() {
-    try {
-      WatchedSocket fresh = new WatchedSocket();
-      synchronized (this) {
-        if (closed) {
-          throw retired();
-        }
-        socket = fresh;
-      }
-      Connection opened = new Connection(server, access, fresh);
-      noteEpoch(opened.state());
-      connection = opened;
-      return true;
-    } catch (IOException | RuntimeException | Error e) {
-      fail(takeAll(), disconnect(e, Failures.cannotConnect(server, e)));
-      return false;
-    }
-  }
-
-  private void sendBatch() {
-    List<Call> calls = takeBatch();
-    Connection open = connection;
-    if (calls.isEmpty() || open == null) {
-      return;
-    }
-    try {
-      Batch batch = new Batch(calls, open);
-      ServerState after = batch.exchange();
-      noteEpoch(after);
-      if (access.holdsData() && !after.isPrimary() && !after.inCluster()) {
-        // The name may lead to the new primary by now.
-        disconnect();
-      }
-      batch.deliver(after, this::enqueue);
-    } catch (IOException | RuntimeException | Error e) {
-      // Whatever it was, replies may be left unread, and other threads are waiting.
-      fail(calls, disconnect(e, Failures.lost(server, e)));
-    }
-  }
-
-  private void noteEpoch(ServerState state) {
-    if (state.isPrimary()) {
-      if (lastAsPrimary != null && lastAsPrimary.epoch() != state.epoch()) {
-        onNewEpoch.run();
-      }
-      lastAsPrimary = state;
-    }
-  }
-
-  /** Returns the best account of why. */
-  @SuppressWarnings("ReferenceEquality") // Sockets have identity.
-  private StoreException disconnect(Throwable cause, StoreException otherwise) {
-    boolean timedOut = stalled != null && stalled == socket;
-    disconnect();
-    if (cause instanceof StoreException known) {
-      return known;
-    }
-    return timedOut ? Failures.timedOut(server, access.timeout()) : otherwise;
-  }
-
-  private void disconnect() {
-    WatchedSocket current = socket;
-    connection = null;
-    socket = null;
-    if (current != null) {
-      current.abort();
-    }
+  private boolean needsSender() {
+    return !hasSender
+        && !queue.isEmpty()
+        && (unanswered.isEmpty()
+            || (unanswered.size() < MAX_UNANSWERED
+                && System.nanoTime() - lastSentAt >= SPACING_NANOS));
   }
 
   private synchronized List<Call> takeBatch() {
@@ -256,11 +140,121 @@ final class Pipeline {
     return calls;
   }
 
-  private StoreException retired() {
-    return Failures.passing("The connection to " + Failures.at(server) + " is closed");
-  }
-
   private static void fail(List<Call> calls, StoreException failure) {
     calls.forEach(call -> call.reply().completeExceptionally(failure));
+  }
+
+  /** One thread's work, as the sender, the receiver or both. It lasts while either is needed. */
+  private final class Shift {
+    private boolean sends;
+    private boolean isAlone;
+
+    /** The oldest unanswered batch, if this is the receiver. */
+    private @Nullable Batch awaited;
+
+    Shift() {
+      takeUpRoles();
+    }
+
+    void startHere() {
+      Connection connection = Threads.currentIsVirtual() ? null : server.connection(isAlone);
+      Batch answered = null;
+      if (connection != null) {
+        send(connection);
+        answered = sends ? null : receive();
+      }
+      if (isNeeded()) {
+        handOver();
+      }
+      deliver(answered);
+    }
+
+    void handOver() {
+      threads.drive(this::finish);
+    }
+
+    private void finish() {
+      Batch answered = null;
+      while (isNeeded()) {
+        if (sends) {
+          connectAndSend();
+        }
+        // After the send, so that the server works while the callers are woken.
+        deliver(answered);
+        answered = sends ? null : receive();
+      }
+      deliver(answered);
+    }
+
+    private void connectAndSend() {
+      Connection connection = server.connection(isAlone);
+      try {
+        send(connection != null ? connection : server.connect());
+      } catch (StoreException e) {
+        fail(takeAll(), e);
+        takeUpRoles();
+      }
+    }
+
+    private void send(Connection connection) {
+      List<Call> calls = takeBatch();
+      Batch batch = null;
+      try {
+        connection.socket.beginBatch(isAlone);
+        batch = calls.isEmpty() ? null : Batch.send(calls, connection);
+      } catch (IOException | RuntimeException | Error e) {
+        fail(calls, server.lost(connection, e));
+      }
+      synchronized (Pipeline.this) {
+        if (batch != null) {
+          unanswered.add(batch);
+          lastSentAt = System.nanoTime();
+        }
+        takeUpRoles();
+      }
+    }
+
+    /** Returns the batch that was answered, if any. */
+    private @Nullable Batch receive() {
+      Batch batch = awaited;
+      if (batch == null) {
+        return null;
+      }
+      try {
+        server.heard(batch.connection, batch.receive());
+        return batch;
+      } catch (IOException | RuntimeException | Error e) {
+        // Whatever it was, replies may be left unread, and other threads are waiting.
+        fail(batch.calls, server.lost(batch.connection, e));
+        return null;
+      } finally {
+        synchronized (Pipeline.this) {
+          unanswered.remove();
+          takeUpRoles();
+        }
+      }
+    }
+
+    private void deliver(@Nullable Batch answered) {
+      if (answered != null) {
+        answered.deliver(Pipeline.this::send);
+      }
+    }
+
+    private void takeUpRoles() {
+      synchronized (Pipeline.this) {
+        hasSender &= !sends;
+        hasReceiver &= awaited == null;
+        sends = needsSender();
+        awaited = hasReceiver ? null : unanswered.peek();
+        hasSender |= sends;
+        hasReceiver |= awaited != null;
+        isAlone = unanswered.isEmpty();
+      }
+    }
+
+    private boolean isNeeded() {
+      return sends || awaited != null;
+    }
   }
 }

@@ -30,7 +30,9 @@ final class Pipelines {
     if (pipeline == null) {
       pipeline =
           byServer.computeIfAbsent(
-              server, unused -> new Pipeline(server, access, threads, this::countEpochChange));
+              server,
+              unused ->
+                  new Pipeline(new Endpoint(server, access, this::countEpochChange), threads));
       if (closed) {
         pipeline.close();
       }

@@ -23,7 +23,11 @@ record Reply(@Nullable Object value, long epoch, ServerState server) {
 
   void addEntriesTo(List<Entry> entries) {
     for (Object stored : list()) {
-      entries.add(Layout.entry(stored, epoch, server.nowMillis()));
+      entries.add(entry(stored));
     }
+  }
+
+  Entry entry(@Nullable Object stored) {
+    return Layout.entry(stored, epoch, server.nowMillis());
   }
 }

@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One command for one server. */
+/** What one caller asks of one server. */
 sealed interface Request {
   /** The keys that it touches, which in a Cluster share a slot. */
   List<byte[]> keys();
@@ -14,6 +15,7 @@ sealed interface Request {
   /** Whether its answer can lead to a cached value being served. */
   default boolean servesReaders() {
     return this instanceof Read
+        || this instanceof Shortcut
         || (this instanceof Run run
             && (run.script() == Script.SYNC
                 || run.script() == Script.LEASE
@@ -38,6 +40,15 @@ sealed interface Request {
       return new Run(script, keys, arguments, query);
     }
   }
+
+  /**
+   * Plain commands that do the usual case of a script for less. The reply lists their answers,
+   * errors included, and the caller runs the script if they will not do.
+   *
+   * @param commands makes {@code count} of them, given the epoch
+   */
+  record Shortcut(List<byte[]> keys, int count, LongFunction<List<Query>> commands)
+      implements Request {}
 
   /** Asks a server about itself or others. Unlike the rest, it needs no primary. */
   record Query(List<byte[]> words) implements Request {

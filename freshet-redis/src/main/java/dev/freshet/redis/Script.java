@@ -16,6 +16,7 @@ enum Script {
   LEASE(WhenFull.STORES_NOTHING, "entries", "lease"),
   FILL(WhenFull.STORES_NOTHING, "entries", "fill"),
   STAMP(WhenFull.STORES_NOTHING, "entries", "stamp"),
+  NOTE(WhenFull.STORES_NOTHING, "entries", "note"),
   RELEASE(WhenFull.RUNS, "entries", "release"),
   EXTEND(WhenFull.RUNS, "entries", "marks", "extend"),
   MARK(WhenFull.RUNS, "entries", "marks", "mark"),

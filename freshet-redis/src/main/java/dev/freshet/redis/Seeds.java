@@ -77,7 +77,7 @@ final class Seeds implements Topology {
   private record Standalone(Pipeline pipeline, List<HostAndPort> primaries) implements Topology {
     @Override
     public List<Reply> run(List<? extends Request> requests) {
-      return pipeline.callEach(requests, 0);
+      return pipeline.callAll(requests, 0);
     }
   }
 

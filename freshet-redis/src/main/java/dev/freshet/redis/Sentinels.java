@@ -45,7 +45,7 @@ final class Sentinels implements Topology {
       throw Failures.unavailable("Waiting for all nodes to learn the primary of " + name);
     }
     Threads.sleep(hold);
-    return choice.pipeline().callEach(requests, choice.primary().term());
+    return choice.pipeline().callAll(requests, choice.primary().term());
   }
 
   @Override

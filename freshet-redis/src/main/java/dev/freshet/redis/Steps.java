@@ -3,9 +3,15 @@ package dev.freshet.redis;
 import static dev.freshet.redis.Layout.binary;
 import static dev.freshet.redis.Layout.millis;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static redis.clients.jedis.Protocol.Command.SET;
+import static redis.clients.jedis.Protocol.Keyword.GET;
+import static redis.clients.jedis.Protocol.Keyword.NX;
+import static redis.clients.jedis.Protocol.Keyword.PX;
 
+import dev.freshet.redis.Request.Query;
 import dev.freshet.redis.Request.Read;
 import dev.freshet.redis.Request.Run;
+import dev.freshet.redis.Request.Shortcut;
 import dev.freshet.spi.Entry;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Log;
@@ -17,9 +23,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
-import redis.clients.jedis.Protocol;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** The store: it turns each step into requests, and their replies into its answer. */
@@ -30,10 +37,12 @@ final class Steps implements Store, Queues {
 
   final String prefix;
   private final byte[] logName;
+  private final LogReader log;
   final Topology topology;
   final Pipelines servers;
   private final Threads threads;
   private final Spare spare;
+  private volatile Log.@Nullable Passenger passenger;
 
   Steps(
       String namespace,
@@ -44,6 +53,7 @@ final class Steps implements Store, Queues {
     this.spare = new Spare(another);
     this.prefix = namespace + ':';
     this.logName = ownName("log");
+    this.log = new LogReader(logName);
     this.topology = topology;
     this.servers = servers;
     this.threads = threads;
@@ -52,14 +62,22 @@ final class Steps implements Store, Queues {
   @Override
   public List<Entry> fetch(List<Key> keys) {
     List<Entry> entries = entries(send(keys, some -> new Read(names(some))), keys.size());
-    entries.replaceAll(
-        entry ->
-            entry instanceof Entry.Value value && value.timeLeft().isZero() ? Entry.ABSENT : entry);
+    entries.replaceAll(Steps::unlessExpired);
     return entries;
+  }
+
+  private static Entry unlessExpired(Entry entry) {
+    return entry instanceof Entry.Value value && value.timeLeft().isZero() ? Entry.ABSENT : entry;
   }
 
   @Override
   public List<Entry> lease(List<Claim> claims, long token, Duration ttl) {
+    if (claims.size() == 1 && claims.get(0).replacing() == NO_TOKEN) {
+      Entry entry = leaseIfMissing(name(claims.get(0).key()), token, ttl);
+      if (!entry.equals(Entry.ABSENT)) {
+        return List.of(entry);
+      }
+    }
     Function<List<Claim>, Request> request =
         some -> {
           List<byte[]> names = new ArrayList<>();
@@ -71,6 +89,27 @@ final class Steps implements Store, Queues {
           return new Run(Script.LEASE, names, arguments);
         };
     return entries(send(claims, request), claims.size());
+  }
+
+  /**
+   * Returns an absent entry if it takes the script, as when the key holds another epoch's state.
+   */
+  private Entry leaseIfMissing(byte[] name, long token, Duration ttl) {
+    LongFunction<List<Query>> set =
+        epoch ->
+            List.of(
+                new Query(
+                    List.of(
+                        SET.getRaw(),
+                        name,
+                        Layout.lease(epoch, token),
+                        NX.getRaw(),
+                        GET.getRaw(),
+                        PX.getRaw(),
+                        millis(ttl))));
+    Reply reply = run(new Shortcut(List.of(name), 1, set));
+    Object found = reply.list().get(0);
+    return found == null ? new Entry.Leased(token) : unlessExpired(reply.entry(found));
   }
 
   @Override
@@ -89,6 +128,11 @@ final class Steps implements Store, Queues {
           return new Run(Script.FILL, names, arguments);
         };
     chunks(fills, fill -> fill.payload().length).forEach(chunk -> send(chunk, request));
+  }
+
+  @Override
+  public void note(Key key, byte[] text, Duration ttl) {
+    run(Script.NOTE, List.of(key), text, millis(ttl));
   }
 
   @Override
@@ -128,16 +172,12 @@ final class Steps implements Store, Queues {
 
   @Override
   public Log.Page sync(Log.Tail from, long token, Duration windowIfNew) {
-    Reply reply =
-        runOnLog(
-            Script.SYNC,
-            List.of(),
-            binary(from.identity()),
-            Protocol.toByteArray(from.offset()),
-            binary(token),
-            binary(windowIfNew.toNanos()),
-            binary(from.soleReader()));
-    return Layout.page(reply.list());
+    return log.sync(from, token, windowIfNew, this::run);
+  }
+
+  @Override
+  public void carry(Log.Passenger passenger) {
+    this.passenger = passenger;
   }
 
   @Override
@@ -206,8 +246,22 @@ final class Steps implements Store, Queues {
     return RedisQueue.names(this);
   }
 
+  /** Sends a request, and with it a glance at the log if the node could use one. */
   Reply run(Request request) {
-    return topology.run(List.of(request)).get(0);
+    // In a Cluster the log is seldom on the same server.
+    Log.Passenger waiting = topology.isSharded() ? null : passenger;
+    Log.Tail from = waiting == null ? null : waiting.board();
+    if (waiting == null || from == null) {
+      return topology.run(List.of(request)).get(0);
+    }
+    Log.Page page = null;
+    try {
+      List<Reply> replies = topology.run(List.of(log.glance(from), request));
+      page = log.pageIn(replies.get(0), from);
+      return replies.get(1);
+    } finally {
+      waiting.arrive(page);
+    }
   }
 
   boolean isSharded() {
@@ -238,13 +292,14 @@ final class Steps implements Store, Queues {
    * a request with several cannot run on either side while their slot migrates.
    */
   private <T> List<Reply> send(List<T> items, Function<List<T>, Request> request) {
-    List<Reply> replies = new ArrayList<>();
+    List<Reply> replies = new ArrayList<>(1);
     for (List<T> chunk : chunks(items)) {
-      List<Request> requests =
-          topology.isSharded()
-              ? chunk.stream().map(item -> request.apply(List.of(item))).toList()
-              : List.of(request.apply(chunk));
-      replies.addAll(topology.run(requests));
+      if (topology.isSharded()) {
+        replies.addAll(
+            topology.run(chunk.stream().map(item -> request.apply(List.of(item))).toList()));
+      } else {
+        replies.add(run(request.apply(chunk)));
+      }
     }
     return replies;
   }

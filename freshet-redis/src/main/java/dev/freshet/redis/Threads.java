@@ -15,7 +15,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.locks.LockSupport;
 
-/** A store's own threads: one timer, and at most one driver for each busy pipeline. */
+/** A store's own threads: one timer, and at most two for each busy pipeline. */
 final class Threads {
   private static final MethodHandle IS_VIRTUAL = findIsVirtual();
 
@@ -28,8 +28,8 @@ final class Threads {
   void drive(Runnable task) {
     try {
       drivers.execute(task);
-    } catch (RejectedExecutionException closed) {
-      // The pipelines were closed first, so the task has nothing left to send.
+    } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+      // Others wait for it. After a close it has nothing left to send.
       task.run();
     }
   }

@@ -29,12 +29,15 @@ final class WatchedSocket extends Socket {
 
   private static final long NOT_WAITING = 0;
 
-  /** Names the wait in progress: positive for a read, negative for anything else. */
-  private volatile long wait = NOT_WAITING;
+  // Each names the wait in progress: positive for a read, negative for a write or a name lookup.
+  private volatile long reading = NOT_WAITING;
+  private volatile long writing = NOT_WAITING;
+  private volatile boolean hasStalled;
 
-  // The thread that does the I/O owns these two.
-  private long waits;
-  private long unanswered;
+  // The thread that reads owns the first, and the one that writes the others.
+  private long reads;
+  private long writes;
+  private long buffered;
 
   // The watchdog owns these two.
   private long lastSeen;
@@ -43,19 +46,34 @@ final class WatchedSocket extends Socket {
   void connect(HostAndPort server, Duration timeout) throws IOException {
     setTcpNoDelay(true);
     setKeepAlive(true);
-    wait = - ++waits;
+    writing = - ++writes;
     InetSocketAddress resolved = new InetSocketAddress(server.getHost(), server.getPort());
-    wait = NOT_WAITING;
+    writing = NOT_WAITING;
     connect(resolved, (int) Math.min(Integer.MAX_VALUE, timeout.toMillis()));
   }
 
   /** Takes one look. Returns true for each whole timeout that one wait has lasted. */
   boolean tickAndCheckStalled() {
-    long current = wait;
+    // A read is for a batch that has left whole, which the server answers before any later one.
+    long read = reading;
+    long current = read != NOT_WAITING ? read : writing;
     boolean stalled = current != NOT_WAITING && current == lastSeen && !hasAnswer(current);
     lastSeen = current;
     ticksStalled = stalled ? ticksStalled + 1 : 0;
-    return stalled && ticksStalled % TICKS_PER_TIMEOUT == 0;
+    if (!stalled || ticksStalled % TICKS_PER_TIMEOUT != 0) {
+      return false;
+    }
+    hasStalled = true;
+    return true;
+  }
+
+  boolean hasStalled() {
+    return hasStalled;
+  }
+
+  /** Says whether the server has answered all that was written, which leaves the buffer empty. */
+  void beginBatch(boolean allAnswered) {
+    buffered = allAnswered ? 0 : NEVER_BLOCKS;
   }
 
   /** A reader with bytes to read is waiting for a CPU, not for the server. */
@@ -81,12 +99,11 @@ final class WatchedSocket extends Socket {
     return new FilterInputStream(super.getInputStream()) {
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {
-        unanswered = 0;
-        wait = ++waits;
+        reading = ++reads;
         try {
           return in.read(bytes, offset, length);
         } finally {
-          wait = NOT_WAITING;
+          reading = NOT_WAITING;
         }
       }
     };
@@ -99,17 +116,17 @@ final class WatchedSocket extends Socket {
 
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
-        unanswered += length;
+        buffered += length;
         try {
           for (int done = 0; done < length && !isCut; done += PIECE) {
-            wait = unanswered > NEVER_BLOCKS ? - ++waits : NOT_WAITING;
+            writing = buffered > NEVER_BLOCKS ? - ++writes : NOT_WAITING;
             out.write(bytes, offset + done, Math.min(PIECE, length - done));
           }
         } catch (SocketException e) {
           // The read that follows fails too, but first gets any reason that the server gave.
           isCut = true;
         } finally {
-          wait = NOT_WAITING;
+          writing = NOT_WAITING;
         }
       }
     };

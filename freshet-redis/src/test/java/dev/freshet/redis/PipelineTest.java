@@ -72,16 +72,37 @@ class PipelineTest {
 
   @Test
   void waitingReadsShareOneCommandAndEachGetsItsOwnAnswer() throws Exception {
-    List<Key> keys = Stores.keys(32);
+    int count = 3 * Pipeline.MAX_UNANSWERED;
+    List<Key> keys = Stores.keys(count);
     keys.forEach(key -> store.stamp(List.of(key), key.hash(), LONG));
     redis.command("CONFIG", "RESETSTAT");
     redis.pause();
     Callers callers =
-        new Callers(32, Thread::new, i -> assertOwnTokens(keys.subList(i / 2, i + 1)));
-    eventually().until(() -> callers.count(Thread.State.WAITING) >= 31);
+        new Callers(
+            count, Thread::new, i -> assertOwnTokens(keys.subList(Math.max(0, i - 3), i + 1)));
+    eventually().until(() -> callers.count(Thread.State.WAITING) >= count - 1);
     redis.resume();
     callers.join();
-    assertThat(statistic(redis, "cmdstat_mget:calls=")).isLessThanOrEqualTo(2);
+    assertThat(statistic(redis, "cmdstat_mget:calls="))
+        .isLessThanOrEqualTo(Pipeline.MAX_UNANSWERED + 1);
+  }
+
+  @Test
+  void aStepDoesNotWaitForTheAnswerToAnEarlierBatch() throws Exception {
+    startLog(store, 1);
+    store.append(KEY);
+    proxy.dropReplies();
+    List<Callers> callers = new ArrayList<>();
+    for (long offset = 2; offset <= 4; offset++) {
+      long expected = offset;
+      Thread.sleep(1); // Batches keep a distance.
+      callers.add(new Callers(1, Thread::new, i -> failure(TRANSIENT, () -> store.append(KEY))));
+      eventually().until(() -> startLog(impatient, 2).offset() == expected);
+    }
+    proxy.cut();
+    for (Callers caller : callers) {
+      caller.join();
+    }
   }
 
   @Test

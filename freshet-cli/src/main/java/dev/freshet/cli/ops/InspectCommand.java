@@ -107,7 +107,7 @@ public final class InspectCommand extends StoreCommand {
                 restsOn.add(new Dependency(other.kind().label(), other.text(), current));
               }
             });
-    String json = json(entry.value());
+    String json = json(entry);
     return show(
         name,
         stateOf(entry),
@@ -129,9 +129,10 @@ public final class InspectCommand extends StoreCommand {
     return entry.value() == null ? State.NO_ROW : State.CACHED;
   }
 
-  private static @Nullable String json(byte @Nullable [] value) {
+  private static @Nullable String json(Inspection entry) {
+    byte[] value = entry.value();
     try {
-      return value == null ? null : ValueFormat.toJson(value, 0);
+      return value == null ? null : ValueFormat.toJson(value, entry.legend());
     } catch (IOException ownCodec) {
       return null;
     }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 
 /**
  * What is queued for a key. This is stored user data, so every later release must read it: a
@@ -65,7 +66,7 @@ public record Payload(byte kind, long format, byte[] key, byte[] value) {
     try {
       Payload payload = parse(item.payload());
       return switch (payload.kind) {
-        case PUT -> ValueFormat.toJson(payload.value, 0);
+        case PUT -> ValueFormat.toJson(payload.value, List.of());
         case REMOVE -> "remove";
         case DELTA -> (item.amount() < 0 ? "" : "+") + item.amount();
         default -> "0x" + HexFormat.of().formatHex(payload.value);

@@ -1,10 +1,13 @@
 package dev.freshet.internal.node;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.spi.Environment;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Log;
 import dev.freshet.spi.StoreException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,17 +16,17 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the log, and holds both ends of the bargain that makes the near tier safe: a reader uses
- * it only within one window of <em>sending</em> a sync, and a writer returns no sooner than one
- * window after its record was appended. So every read that starts after a write has returned rests
- * on a sync that saw the write.
+ * Follows the log, which is the reader's end of the bargain that makes the near tier safe: a reader
+ * uses it only within one window of <em>sending</em> a sync, and a writer returns no sooner than
+ * one window after its record was appended. So every read that starts after a write has returned
+ * rests on a sync that saw the write.
+ *
+ * <p>By the same bargain, a write that one sync missed and the next has found cannot return within
+ * a window of the first. Its record is <em>due</em> then, and until then the old value is legal.
  */
-public final class LogFollower {
+public final class LogFollower implements Log.Passenger {
   /** The longest window that a log may have. */
   public static final Duration MAX_WINDOW = Duration.ofMillis(50);
-
-  /** Writers wait one part in this many longer, for clocks that run at different rates. */
-  private static final int DRIFT_PARTS = 50;
 
   /**
    * A busy node syncs ahead at three quarters of the window, to spare the store, but at half for
@@ -31,14 +34,10 @@ public final class LogFollower {
    */
   private static final long HURRY = Duration.ofMillis(20).toNanos();
 
-  /** A claim makes other nodes' syncs write to the log, so a node that loses one holds back. */
-  private static final long CLAIM_PERIOD = Duration.ofMillis(250).toNanos();
+  /** A sync that travels with another step costs little, so it may go this often in a window. */
+  private static final int RIDES_PER_WINDOW = Integer.getInteger("rides", 8);
 
-  /** A log's identity, or a claim's token, and a time by which it is known to have been there. */
-  private record Sighting(long identity, long since) {}
-
-  /** A sync, and the position that it led to. */
-  private record Step(long sentAt, long position) {}
+  final Tenure tenure = new Tenure();
 
   private final Link link;
   private final Clock clock;
@@ -46,10 +45,8 @@ public final class LogFollower {
   private final Duration windowIfNew;
   private final long patience;
   private final boolean shared;
-
   private final Touches touches = new Touches(Log.CAPACITY);
-  private final AtomicReference<@Nullable CompletableFuture<Void>> running =
-      new AtomicReference<>();
+  private final AtomicReference<@Nullable Sync> running = new AtomicReference<>();
   private final AtomicBoolean aheadScheduled = new AtomicBoolean();
   private final Runnable syncAhead = this::syncInBackground;
   private final AtomicLong started = new AtomicLong();
@@ -58,11 +55,7 @@ public final class LogFollower {
   private volatile long syncedAt = Clock.LONG_AGO;
   private volatile long window;
   private volatile Log.Tail tail = Log.Tail.MISSING;
-  private volatile Sighting sighting = new Sighting(Log.NONE, 0);
-  private volatile Sighting claim = new Sighting(Log.NONE, 0);
-  private volatile boolean claimWanted = true;
-  private volatile Step previous = new Step(Clock.LONG_AGO, 0);
-  private volatile long lastLocalTouch;
+  private volatile boolean rideWanted;
   private volatile long hurryUntil;
 
   LogFollower(
@@ -87,24 +80,28 @@ public final class LogFollower {
 
   /** Whether a write has opened or repaired the key, and so dropped what was stored before. */
   public boolean touchedSince(long hash, long position) {
-    return touches.touchedSince(hash, position);
+    return touches.dueSince(hash, position, Clock.NEVER);
   }
 
-  /**
-   * Like {@link #touchedSince}, but leaves out the latest sync while the one before it would still
-   * do: the writers that only the latest has seen cannot have returned. Serving the old value for
-   * that moment spares the database a load for each read that would have met their marks.
-   */
-  public boolean overdueSince(long hash, long position, long readStart) {
-    Step earlier = previous;
-    boolean stillGood =
-        readStart - earlier.sentAt() < window && lastLocalTouch <= earlier.position();
-    return touches.touchedBetween(hash, position, stillGood ? earlier.position() : Long.MAX_VALUE);
+  /** Like {@link #touchedSince}, but only for writes that may have returned by {@code time}. */
+  public boolean dueSince(long hash, long position, long time) {
+    return touches.dueSince(hash, position, time);
+  }
+
+  /** Whether a write to the key has closed after the position. */
+  public boolean closedSince(long hash, long position) {
+    return touchedSince(Key.closing(hash), position);
   }
 
   /** Whether any part of a write to the key came after the position, and so perhaps its commit. */
   public boolean writtenSince(Key key, long position) {
-    return touchedSince(key.hash(), position) || touchedSince(key.closing().hash(), position);
+    return writtenSince(key, position, Clock.NEVER);
+  }
+
+  /** Like {@link #writtenSince(Key, long)}, but only for parts that are due by {@code time}. */
+  public boolean writtenSince(Key key, long position, long time) {
+    return dueSince(key.hash(), position, time)
+        || dueSince(Key.closing(key.hash()), position, time);
   }
 
   /**
@@ -119,6 +116,9 @@ public final class LogFollower {
     long limit = Math.max(window, staleness);
     if (age >= limit) {
       return false;
+    }
+    if (!rideWanted && age > limit / RIDES_PER_WINDOW) {
+      rideWanted = true;
     }
     if (age > (readStart < hurryUntil ? limit / 2 : limit - limit / 4)) {
       syncSoon();
@@ -151,6 +151,20 @@ public final class LogFollower {
     }
   }
 
+  @Override
+  public Log.@Nullable Tail board() {
+    boolean boards = rideWanted && !tenure.claimWanted && running.get() == null && begin() == null;
+    return boards ? tail : null;
+  }
+
+  @Override
+  public void arrive(Log.@Nullable Page page) {
+    end(page);
+    if (page == null && link.isReachable()) {
+      syncSoon();
+    }
+  }
+
   /** The end of the log at the last sync, for {@link #recordsAfter}. */
   public Log.Tail tail() {
     return tail;
@@ -162,61 +176,21 @@ public final class LogFollower {
   }
 
   /** Makes this node's own reads notice a write without waiting for a sync. */
-  public void touchLocally(List<Key> keys) {
-    long[] hashes = keys.stream().mapToLong(Key::hash).toArray();
-    synchronized (touches) {
-      touches.touch(hashes);
-      lastLocalTouch = touches.position();
-    }
-  }
-
-  /**
-   * When no node can be serving a near copy from before an append that was answered by now. That is
-   * a window after the last moment at which another node may have synced.
-   */
-  public long noticedEverywhereAt(List<Key> keys, Log.Tail appendedTo) {
-    long now = clock.now();
-    long since = firstSeen(appendedTo, now);
-    long othersSyncedBy = now;
-    Sighting mine = claim;
-    if (shared && mine.identity() != Log.NONE && mine.identity() == appendedTo.soleReader()) {
-      othersSyncedBy = mine.since();
-      touchLocally(keys);
-    } else if (appendedTo.identity() == Log.NONE || (shared && now - mine.since() > CLAIM_PERIOD)) {
-      claimWanted = true;
-      syncSoon();
-    }
-    // A node may still be relying on the log before this one, whose window nobody remembers.
-    return Math.max(othersSyncedBy + withDrift(appendedTo.window()), since + withDrift(MAX_WINDOW));
-  }
-
-  /** When no node can still rely on a sync, if the store failed for all as it did for this one. */
-  public long outageNoticedEverywhereAt() {
-    return link.openedAt() + withDrift(MAX_WINDOW);
+  public void touchLocally(List<Key> keys, long due) {
+    long[] hashes = new long[keys.size()];
+    Arrays.setAll(hashes, i -> keys.get(i).hash());
+    touches.touch(hashes, due);
   }
 
   public long syncs() {
     return started.get();
   }
 
-  private static long withDrift(Duration window) {
-    return window.toNanos() + window.toNanos() / DRIFT_PARTS;
-  }
-
-  private long firstSeen(Log.Tail log, long now) {
-    Sighting last = sighting;
-    if (last.identity() == log.identity() && log.identity() != Log.NONE) {
-      return last.since();
-    }
-    sighting = new Sighting(log.identity(), now);
-    return now;
-  }
-
   private void syncInBackground() {
     aheadScheduled.set(false);
     try {
-      if (running.get() == null) {
-        syncOrWaitForOne();
+      if (begin() == null) {
+        sync();
       }
     } catch (StoreException e) {
       // The link has reported it, and readers find out for themselves.
@@ -224,48 +198,77 @@ public final class LogFollower {
   }
 
   private void syncOrWaitForOne() {
-    var mine = new CompletableFuture<Void>();
-    CompletableFuture<Void> other = running.compareAndExchange(null, mine);
+    Sync other = begin();
     if (other == null) {
-      try {
-        sync();
-      } finally {
-        running.set(null);
-        mine.complete(null);
-      }
-    } else if (!clock.awaitThroughInterrupts(other, clock.now() + patience)) {
+      sync();
+    } else if (!clock.awaitThroughInterrupts(other.ended, clock.now() + patience)) {
       throw new StoreException(
           StoreException.Kind.UNAVAILABLE, "A sync with the store did not end in time.", null);
     }
   }
 
-  private void sync() {
-    long number = started.incrementAndGet();
-    // Stamped before sending: the reply says nothing of writes made while it travelled.
-    long sentAt = clock.now();
-    boolean claiming = claimWanted;
-    Log.Page page =
-        link.call(
-            List.of(),
-            store -> {
-              long token = environment.token();
-              return store.sync(claiming ? tail.readOnlyBy(token) : tail, token, windowIfNew);
-            });
-    if (claiming) {
-      claimWanted = false;
-      claim = new Sighting(page.tail().soleReader(), clock.now());
+  /** Returns the sync that is in the way, or null if the caller is to send one and then end it. */
+  private @Nullable Sync begin() {
+    var mine = new Sync();
+    Sync other = running.compareAndExchange(null, mine);
+    if (other == null) {
+      mine.number = started.incrementAndGet();
+      // Stamped before sending: the reply says nothing of writes made while it travelled.
+      mine.sentAt = clock.now();
     }
-    boolean continues = shared && page.complete();
-    previous = new Step(continues ? syncedAt : Clock.LONG_AGO, touches.position());
+    return other;
+  }
+
+  private void sync() {
+    Log.Page page = null;
+    try {
+      boolean claiming = tenure.claimWanted;
+      page =
+          link.call(
+              List.of(),
+              store -> {
+                long token = environment.token();
+                return store.sync(claiming ? tail.readOnlyBy(token) : tail, token, windowIfNew);
+              });
+      if (claiming) {
+        tenure.claimWanted = false;
+        tenure.claim = new Tenure.Sighting(page.tail().soleReader(), clock.now());
+      }
+    } finally {
+      end(page);
+    }
+  }
+
+  private void end(Log.@Nullable Page page) {
+    Sync sync = requireNonNull(running.get());
+    try {
+      if (page != null) {
+        apply(page, sync);
+      }
+    } finally {
+      rideWanted = false;
+      running.set(null);
+      sync.ended.complete(null);
+    }
+  }
+
+  private void apply(Log.Page page, Sync sync) {
     if (page.complete()) {
-      touches.touch(page.hashes());
+      touches.touch(page.hashes(), shared ? syncedAt + window : Clock.LONG_AGO);
     } else {
       touches.touchAll();
-      firstSeen(page.tail(), clock.now());
+      tenure.firstSeen(page.tail(), clock.now());
     }
     tail = page.tail();
     window = page.tail().window().toNanos();
-    syncedAt = sentAt;
-    finished = number;
+    syncedAt = sync.sentAt;
+    finished = sync.number;
+  }
+
+  /** The one sync that is under way. Only its sender uses the numbers. */
+  private static final class Sync {
+    final CompletableFuture<Void> ended = new CompletableFuture<>();
+    long number;
+    long sentAt;
   }
 }

@@ -17,6 +17,7 @@ public record Node(
     Duration timeout,
     Link link,
     LogFollower log,
+    WriteWait writeWait,
     Keepalive keepalive,
     Reporter reporter) {
 
@@ -25,8 +26,10 @@ public record Node(
     var clock = new Clock(environment);
     var link = new Link(store, clock, reporter);
     var log = new LogFollower(link, clock, environment, window, timeout, store.isShared());
+    store.carry(log);
+    var writeWait = new WriteWait(link, clock, log, store.isShared());
     var keepalive = new Keepalive(link, clock, environment);
-    return new Node(environment, clock, store, timeout, link, log, keepalive, reporter);
+    return new Node(environment, clock, store, timeout, link, log, writeWait, keepalive, reporter);
   }
 
   public void requireOpen() {

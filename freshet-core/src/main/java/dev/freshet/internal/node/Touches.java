@@ -35,11 +35,8 @@ final class Touches {
     return position;
   }
 
-  boolean touchedSince(long hash, long since) {
-    return touchedBetween(hash, since, Long.MAX_VALUE);
-  }
-
-  boolean touchedBetween(long hash, long since, long upTo) {
+  /** Whether a record of the hash after the position is due by this time. */
+  boolean dueSince(long hash, long since, long time) {
     if (since < floor) {
       return true;
     }
@@ -48,9 +45,10 @@ final class Touches {
     while (at > since) {
       int slot = current.slot(at);
       long found = current.hashes.get(slot);
+      boolean isDue = found == hash && current.dues.get(slot) <= time;
       long previous = current.previous.get(slot);
       boolean overwritten = claimed - at >= current.size;
-      if ((found == hash && at <= upTo) || overwritten) {
+      if (isDue || overwritten) {
         return true;
       }
       at = previous;
@@ -58,7 +56,8 @@ final class Touches {
     return false;
   }
 
-  synchronized void touch(long[] hashes) {
+  /** Adds records, whose writes cannot return before {@code due}. */
+  synchronized void touch(long[] hashes, long due) {
     if (hashes.length == 0) {
       return;
     }
@@ -67,7 +66,7 @@ final class Touches {
     Ring target = ringFor(last);
     claimed = last;
     for (long hash : hashes) {
-      target.add(++next, hash);
+      target.add(++next, hash, due);
     }
     position = last;
   }
@@ -87,7 +86,7 @@ final class Touches {
     }
     var grown = new Ring((int) Math.min(maxSize, Long.highestOneBit(last) * 4));
     for (long at = floor + 1; at <= position; at++) {
-      grown.add(at, old.hashes.get(old.slot(at)));
+      grown.add(at, old.hashes.get(old.slot(at)), old.dues.get(old.slot(at)));
     }
     ring = grown;
     return grown;
@@ -97,12 +96,14 @@ final class Touches {
     final int size;
     final AtomicLongArray heads;
     final AtomicLongArray hashes;
+    final AtomicLongArray dues;
     final AtomicLongArray previous;
 
     Ring(int size) {
       this.size = size;
       this.heads = new AtomicLongArray(size);
       this.hashes = new AtomicLongArray(size);
+      this.dues = new AtomicLongArray(size);
       this.previous = new AtomicLongArray(size);
     }
 
@@ -114,9 +115,10 @@ final class Touches {
       return Long.hashCode(hash) & (size - 1);
     }
 
-    void add(long position, long hash) {
+    void add(long position, long hash, long due) {
       int stripe = stripe(hash);
       hashes.setRelease(slot(position), hash);
+      dues.setRelease(slot(position), due);
       previous.setRelease(slot(position), heads.get(stripe));
       heads.setRelease(stripe, position);
     }

@@ -23,6 +23,7 @@ final class CacheState<K, V> {
   final ValueFormat<V> values;
   final NearTier<V> near;
   final Samples<K> samples;
+  final Legend legend = new Legend(this);
   final Counters counters = new Counters();
   final Key wideTag;
   final long staleness;
@@ -125,11 +126,36 @@ final class CacheState<K, V> {
     near.put(request.nearKey, copy);
   }
 
-  /** Whether a read that began then, and is no loader's input, may have the copy without a sync. */
-  boolean isServable(Copy<V> copy, long readStart) {
+  /**
+   * Whether a read that began then, and is no loader's input, can have the copy at once.
+   *
+   * <p>A copy stays legal for a moment after a write has reached it. One read is turned away when
+   * the write has closed, and brings the new value while the others go on with the old. A hot key's
+   * readers then neither meet the mark nor queue for the load.
+   */
+  boolean isHit(Copy<V> copy, long readStart) {
     return readStart < copy.expiresAt
         && log.isFresh(readStart, staleness)
-        && (copy.isUntouched(log) || copy.isStillLegal(log, readStart));
+        && (copy.isUntouched(log)
+            || (copy.isStillLegal(log, readStart) && !copy.isWorthRenewing(log)));
+  }
+
+  /**
+   * Whether a read that began then may have the copy, syncing first if it has to.
+   *
+   * @param mayBeOld whether one that a write has reached will do, if the write cannot have returned
+   * @throws dev.freshet.spi.StoreException if the sync fails
+   */
+  boolean isCurrent(Copy<V> copy, long readStart, boolean mayBeOld) {
+    if (readStart >= copy.expiresAt || !isKnownGood(copy, readStart, mayBeOld)) {
+      return false;
+    }
+    log.catchUp(readStart, staleness);
+    return isKnownGood(copy, readStart, mayBeOld);
+  }
+
+  private boolean isKnownGood(Copy<V> copy, long readStart, boolean mayBeOld) {
+    return copy.isUntouched(log) || (mayBeOld && copy.isStillLegal(log, readStart));
   }
 
   /** Resolves the request with a value of its own. Returns false if none can be made any more. */

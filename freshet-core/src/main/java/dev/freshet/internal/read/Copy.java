@@ -36,6 +36,9 @@ final class Copy<V> {
   /** Nothing that it rests on was touched up to here. A lost update only costs a second check. */
   private volatile long checkedAt;
 
+  /** The node's position when a read last went for a newer value. Racy, like the next. */
+  long renewedAt;
+
   /** When the eviction policy last heard of a hit. Racy: a lost update only repeats the news. */
   long usedAt;
 
@@ -84,10 +87,26 @@ final class Copy<V> {
   boolean isStillLegal(LogFollower log, long readStart) {
     long since = checkedAt;
     for (long hash : hashes) {
-      if (log.overdueSince(hash, since, readStart)) {
+      if (log.dueSince(hash, since, readStart)) {
         return false;
       }
     }
     return true;
+  }
+
+  /** Whether a write to it has closed since a read last went for a newer value. */
+  boolean isWorthRenewing(LogFollower log) {
+    long since = Math.max(checkedAt, renewedAt);
+    for (long hash : hashes) {
+      if (log.closedSince(hash, since)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the entry itself has been dropped, as against a tag or an input of it. */
+  boolean wasDropped(LogFollower log) {
+    return log.touchedSince(key.hash(), checkedAt);
   }
 }

@@ -77,7 +77,9 @@ final class Filler<K, V> {
 
   /** Returns false if the store has failed. */
   private boolean lookAgain(List<Request<K, V>> open, long start, Audience<K, V> audience) {
-    List<Request<K, V>> unknown = open.stream().filter(r -> r.found == Found.UNKNOWN).toList();
+    // A lease tells as much as a fetch, but with late tags it costs a sync.
+    List<Request<K, V>> unknown =
+        Request.those(open, r -> r.found == Found.UNKNOWN && (!r.wasDropped || lateTags));
     try {
       if (!unknown.isEmpty()) {
         Lookup.inStore(cache, unknown, start, Wanted.UNEXPIRED);
@@ -85,22 +87,25 @@ final class Filler<K, V> {
     } catch (StoreException e) {
       return false;
     }
-    for (Request<K, V> request : unknown) {
+    landFound(unknown, audience);
+    return true;
+  }
+
+  private void landFound(List<Request<K, V>> requests, Audience<K, V> audience) {
+    for (Request<K, V> request : requests) {
       if (request.copy != null) {
         audience.land(request, new Flight.Loaded<>(request.copy.frozen, request.copy));
       }
     }
-    return true;
   }
 
   /** Loads the keys that are marked or whose lease it gets, and leaves the rest unresolved. */
   void leaseAndLoad(List<Request<K, V>> requests, Source<K, V> source, Audience<K, V> audience) {
     var leases = new Leases(requests);
     try {
+      landFound(requests, audience);
       List<Request<K, V>> ready =
-          requests.stream()
-              .filter(r -> r.found == Found.MARKED || leases.guards.containsKey(r))
-              .toList();
+          Request.those(requests, r -> r.found == Found.MARKED || leases.guards.containsKey(r));
       if (!ready.isEmpty()) {
         var loading = new Loading<>(cache, leases.guards, audience);
         loading.run(ready, source);
@@ -124,9 +129,7 @@ final class Filler<K, V> {
 
     Leases(List<Request<K, V>> requests) {
       List<Request<K, V>> free =
-          requests.stream()
-              .filter(r -> r.found == Found.NOTHING || r.found == Found.OLD_VALUE)
-              .toList();
+          Request.those(requests, r -> r.found != Found.LEASED && r.found != Found.MARKED);
       try {
         if (!free.isEmpty()) {
           take(free);
@@ -141,9 +144,14 @@ final class Filler<K, V> {
         // Records from before the load would look like writes during it, and waste the value.
         node.log().syncNow();
       }
-      List<Store.Claim> claims = free.stream().map(this::claim).toList();
-      List<Key> keys = claims.stream().map(Store.Claim::key).toList();
-      long position = node.log().position();
+      List<Store.Claim> claims = new ArrayList<>(free.size());
+      List<Key> keys = new ArrayList<>(free.size());
+      for (Request<K, V> request : free) {
+        Store.Claim claim = claim(request);
+        claims.add(claim);
+        keys.add(claim.key());
+      }
+      Lookup<K, V> lookup = Lookup.before(cache);
       List<Entry> entries =
           node.link()
               .call(
@@ -155,13 +163,11 @@ final class Filler<K, V> {
       for (int i = 0; i < free.size(); i++) {
         Request<K, V> request = free.get(i);
         if (entries.get(i) instanceof Entry.Leased lease && lease.token() == token) {
-          held.put(request, keys.get(i));
-          if (request.found == Found.NOTHING) {
-            request.position = position;
-          }
-          guards.put(request, request.found == Found.NOTHING ? token : request.valueToken);
+          hold(request, keys.get(i), lookup.position);
         } else if (entries.get(i) instanceof Entry.Writing) {
           request.found = Found.MARKED;
+        } else if (request.found == Found.UNKNOWN) {
+          lookup.judge(List.of(request), List.of(entries.get(i)));
         }
       }
       if (!held.isEmpty()) {
@@ -171,11 +177,26 @@ final class Filler<K, V> {
     }
 
     private Store.Claim claim(Request<K, V> request) {
+      if (request.found == Found.UNKNOWN) {
+        request.wasDropped = false;
+        request.earlyTags = cache.earlyTags(request);
+      }
       // Named after the old value and left to expire, so that a late comer cannot load it again.
-      return request.found == Found.NOTHING
-          ? new Store.Claim(request.name, request.valueToken)
-          : new Store.Claim(
-              Keys.beside(request.name, Long.toHexString(request.valueToken)), Store.NO_TOKEN);
+      return request.found == Found.OLD_VALUE
+          ? new Store.Claim(
+              Keys.beside(request.name, Long.toHexString(request.valueToken)), Store.NO_TOKEN)
+          : new Store.Claim(request.name, request.valueToken);
+    }
+
+    private void hold(Request<K, V> request, Key lease, long position) {
+      held.put(request, lease);
+      if (request.found == Found.OLD_VALUE) {
+        guards.put(request, request.valueToken);
+      } else {
+        request.found = Found.NOTHING;
+        request.position = position;
+        guards.put(request, token);
+      }
     }
 
     void release() {

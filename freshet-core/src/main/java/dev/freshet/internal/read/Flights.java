@@ -107,8 +107,7 @@ final class Flights<K, V> {
     } catch (StoreException e) {
       // Judge by what is known: waiting is always safe.
     }
-    return node.log().overdueSince(name.hash(), flight.position, readStart)
-        || node.log().overdueSince(name.closing().hash(), flight.position, readStart);
+    return node.log().writtenSince(name, flight.position, readStart);
   }
 
   private void lead(Map<Request<K, V>, Flight<V>> led, Source<K, V> source, long timeoutAt) {
@@ -211,11 +210,9 @@ final class Flights<K, V> {
   private boolean isCurrent(Flight.Loaded<V> loaded, long readStart) {
     try {
       Copy<V> copy = loaded.copy();
-      if (copy == null || !node.link().isTrusted(node.clock().now())) {
-        return false;
-      }
-      return Lookup.isCurrent(cache, copy, readStart)
-          || (cache.reads.thread().load == null && cache.isServable(copy, readStart));
+      return copy != null
+          && node.link().isTrusted(node.clock().now())
+          && cache.isCurrent(copy, readStart, cache.reads.thread().load == null);
     } catch (StoreException e) {
       return false;
     }

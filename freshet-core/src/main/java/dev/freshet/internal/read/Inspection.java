@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param age null unless the cache is audited or refreshed ahead
  * @param stamps whether each tag or entry that it rests on is still as it was at its load
  * @param value null for the absence of a row
+ * @param legend the names that the value's bytes leave out
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or modified.
 public record Inspection(
@@ -26,7 +27,8 @@ public record Inspection(
     Duration timeLeft,
     @Nullable Duration age,
     Map<Key, Boolean> stamps,
-    byte @Nullable [] value) {
+    byte @Nullable [] value,
+    List<String> legend) {
 
   /** Changes nothing. Returns null if the value is not in a layout that this release reads. */
   public static @Nullable Inspection of(Store store, Key name, Entry.Value entry) {
@@ -50,6 +52,7 @@ public record Inspection(
         stamps,
         header.absent()
             ? null
-            : Arrays.copyOfRange(entry.payload(), payload.position(), payload.limit()));
+            : Arrays.copyOfRange(entry.payload(), payload.position(), payload.limit()),
+        Legend.read(store, Keys.widen(name), header.format()));
   }
 }

@@ -81,9 +81,7 @@ final class Loading<K, V> {
         draft(request, loaded.frozen(), load, drafts);
       }
     }
-    if (!drafts.isEmpty()) {
-      store(drafts, load);
-    }
+    List<Store.Fill> fills = drafts.isEmpty() ? List.of() : admitAll(drafts, load);
     results.forEach(
         (request, result) ->
             audience.land(
@@ -91,6 +89,10 @@ final class Loading<K, V> {
                 request.copy == null
                     ? result
                     : new Flight.Loaded<>(request.copy.frozen, request.copy)));
+    if (!fills.isEmpty()) {
+      node.link().tryTo(fills.stream().map(Store.Fill::key).toList(), store -> store.fill(fills));
+      cache.legend.keepStored();
+    }
   }
 
   private Map<? extends K, ? extends @Nullable V> callLoader(
@@ -153,7 +155,7 @@ final class Loading<K, V> {
     }
   }
 
-  private void store(Map<Request<K, V>, Draft<V>> drafts, Load load) {
+  private List<Store.Fill> admitAll(Map<Request<K, V>, Draft<V>> drafts, Load load) {
     long grace = settings.staleIfError().toNanos();
     long longest = drafts.values().stream().mapToLong(Draft::life).max().orElseThrow();
     long now = node.clock().now();
@@ -169,9 +171,7 @@ final class Loading<K, V> {
     } catch (StoreException e) {
       // Whatever was not admitted is returned without being stored.
     }
-    if (!fills.isEmpty()) {
-      node.link().tryTo(fills.stream().map(Store.Fill::key).toList(), store -> store.fill(fills));
-    }
+    return fills;
   }
 
   /**

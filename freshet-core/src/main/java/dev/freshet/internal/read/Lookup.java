@@ -1,6 +1,5 @@
 package dev.freshet.internal.read;
 
-import dev.freshet.internal.node.LogFollower;
 import dev.freshet.internal.node.Node;
 import dev.freshet.internal.read.Request.Found;
 import dev.freshet.internal.value.Frozen;
@@ -37,12 +36,15 @@ final class Lookup<K, V> {
   private final Wanted wanted;
 
   // Noted in this order, and before any fetch: whatever they miss is in the log after `position`.
-  private final long position;
+  final long position;
   private final boolean logIsFresh;
   private final long sentAt;
 
   /** Tokens that the store gave during this lookup. */
   private final Map<Key, Long> fetched = new HashMap<>();
+
+  private @Nullable Key recalled;
+  private long recalledToken;
 
   private Lookup(CacheState<K, V> cache, long readStart, Wanted wanted) {
     this.cache = cache;
@@ -64,14 +66,9 @@ final class Lookup<K, V> {
     new Lookup<>(cache, readStart, wanted).run(requests);
   }
 
-  /** Whether a copy may be served to a read that began then, syncing first if it has to. */
-  static boolean isCurrent(CacheState<?, ?> cache, Copy<?> copy, long readStart) {
-    LogFollower log = cache.node.log();
-    if (readStart >= copy.expiresAt || !copy.isUntouched(log)) {
-      return false;
-    }
-    log.catchUp(readStart, cache.staleness);
-    return copy.isUntouched(log);
+  /** Begins a lookup whose entries will be the answer to another step, which is sent after this. */
+  static <K, V> Lookup<K, V> before(CacheState<K, V> cache) {
+    return new Lookup<>(cache, cache.node.clock().now(), Wanted.UNEXPIRED);
   }
 
   private void run(List<Request<K, V>> requests) {
@@ -86,7 +83,11 @@ final class Lookup<K, V> {
         }
       }
     }
-    List<Entry> entries = fetch(keys, tags);
+    judge(requests, fetch(keys, tags));
+  }
+
+  /** The requests must have their early tags. */
+  void judge(List<Request<K, V>> requests, List<Entry> entries) {
 
     List<Candidate<K, V>> candidates = new ArrayList<>(requests.size());
     Set<Key> doubtful = new LinkedHashSet<>();
@@ -147,8 +148,13 @@ final class Lookup<K, V> {
   }
 
   private long recall(Key tag) {
-    Tokens.Known known = logIsFresh ? tokens.recall(tag, sentAt) : null;
-    return known == null ? Store.NO_TOKEN : known.token();
+    // The keys of a batch mostly have one tag, and the same.
+    if (!tag.equals(recalled)) {
+      Tokens.Known known = logIsFresh ? tokens.recall(tag, sentAt) : null;
+      recalled = tag;
+      recalledToken = known == null ? Store.NO_TOKEN : known.token();
+    }
+    return recalledToken;
   }
 
   private void accept(Candidate<K, V> candidate) {

@@ -2,6 +2,7 @@ package dev.freshet.internal.read;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,15 @@ final class NearTier<V> {
   private static final int BYTES_PER_UNIT = 64;
 
   /** Telling Caffeine of every hit would cost more than all the rest of a hit. */
-  private static final long USE_INTERVAL_NANOS = 50_000_000;
+  private static final long CROWDED_INTERVAL = Duration.ofMillis(50).toNanos();
+
+  /** While nothing is being evicted, what it learns hardly matters. */
+  private static final long ROOMY_INTERVAL = Duration.ofSeconds(10).toNanos();
 
   private final @Nullable Cache<Object, Copy<V>> copies;
+
+  /** The least time between two reports of hits on one copy. */
+  private volatile long useInterval = ROOMY_INTERVAL;
 
   NearTier(long maxEntries, long maxBytes) {
     if (maxEntries == 0) {
@@ -35,6 +42,7 @@ final class NearTier<V> {
             .executor(Runnable::run)
             .maximumWeight(Math.min(units, lightest * maxEntries))
             .<Object, Copy<V>>weigher((key, copy) -> Math.max(lightest, units(copy)))
+            .evictionListener((key, copy, cause) -> useInterval = CROWDED_INTERVAL)
             .build();
   }
 
@@ -56,7 +64,7 @@ final class NearTier<V> {
 
   /** Tells the eviction policy of a hit, unless it has just heard of one on this copy. */
   void used(Object key, Copy<V> copy, long now) {
-    if (now - copy.usedAt >= USE_INTERVAL_NANOS) {
+    if (now - copy.usedAt >= useInterval) {
       copy.usedAt = now;
       get(key);
     }
@@ -70,6 +78,7 @@ final class NearTier<V> {
 
   /** Frees the memory of copies that expired and were never asked for again. */
   void removeExpired(long now) {
+    useInterval = ROOMY_INTERVAL;
     if (copies != null) {
       copies.asMap().values().removeIf(copy -> now >= copy.expiresAt);
     }

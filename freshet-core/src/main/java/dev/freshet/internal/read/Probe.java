@@ -102,7 +102,7 @@ public final class Probe<K, V> {
     long now = node.clock().now();
     Copy<V> near = cache.near.peek(request.nearKey);
     if (near == null
-        || !Lookup.isCurrent(cache, near, now)
+        || !cache.isCurrent(near, now, false)
         || !cache.handOut(request, near.frozen, near)) {
       Lookup.inStore(cache, List.of(request), now, Wanted.UNEXPIRED);
     }

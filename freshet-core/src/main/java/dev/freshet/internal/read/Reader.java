@@ -10,6 +10,7 @@ import dev.freshet.internal.value.ValueFormat;
 import dev.freshet.monitor.CacheStats;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.StoreException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,7 +32,7 @@ public final class Reader<K, V> {
   /** What {@link #nearHit} returns when the read has to go further. */
   public static final Object MISS = new Object();
 
-  private final CacheState<K, V> cache;
+  final CacheState<K, V> cache;
   private final Node node;
   private final Link link;
 
@@ -62,9 +63,7 @@ public final class Reader<K, V> {
       return MISS;
     }
     long now = node.clock().now();
-    if (!link.isTrusted(now)
-        || !cache.isServable(copy, now)
-        || !cache.reads.thread().takesPlainHits()) {
+    if (!link.isTrusted(now) || !cache.isHit(copy, now) || !cache.reads.thread().takesPlainHits()) {
       return MISS;
     }
     V value = copy.shared;
@@ -150,22 +149,37 @@ public final class Reader<K, V> {
 
   public Map<K, V> getAll(
       Collection<? extends K> keys, Source<K, V> source, @Nullable Source<K, V> own) {
-    Map<Key, Request<K, V>> byName = new LinkedHashMap<>();
-    Map<K, Request<K, V>> byKey = new LinkedHashMap<>();
+    List<Request<K, V>> requests = new ArrayList<>(keys.size());
     for (K key : keys) {
-      // Unequal keys may name one entry, as 1.0 and 1.00 do.
-      Request<K, V> request = cache.request(key);
-      byKey.put(key, byName.computeIfAbsent(request.name, unused -> request));
+      requests.add(cache.request(key));
     }
-    read(List.copyOf(byName.values()), source, own, false);
-    Map<K, V> values = new LinkedHashMap<>();
-    byKey.forEach(
-        (key, request) -> {
-          if (request.value != null) {
-            values.put(key, request.value);
-          }
-        });
+    read(Request.distinct(requests), source, own, false);
+    Map<K, V> values = new LinkedHashMap<>(2 * requests.size());
+    for (Request<K, V> request : requests) {
+      V value = request.first.value;
+      if (value != null) {
+        values.put(request.key, value);
+      }
+    }
     return Collections.unmodifiableMap(values);
+  }
+
+  /** Resolves those of other threads' reads that either tier has a value for. */
+  void findEach(List<Request<K, V>> requests, @Nullable Source<K, V> own) {
+    long start = node.clock().now();
+    if (!cache.settings.caches() || !link.isTrusted(start)) {
+      return;
+    }
+    findNear(requests, start);
+    List<Request<K, V>> far = Request.open(requests);
+    findInStore(Request.distinct(far), start);
+    for (Request<K, V> request : far) {
+      Copy<V> copy = request.first.copy;
+      if (copy != null && (request.done || cache.handOut(request, copy.frozen, copy))) {
+        cache.counters.storeHits.increment();
+      }
+    }
+    refreshIfDue(requests, own, start);
   }
 
   private void read(
@@ -195,11 +209,7 @@ public final class Reader<K, V> {
       for (List<Request<K, V>> part : source.split(Request.open(far))) {
         load(part, source, start, bypass);
       }
-      for (Request<K, V> request : requests) {
-        if (request.copy != null) {
-          refreshIfDue(request.key, request.copy, own, start);
-        }
-      }
+      refreshIfDue(requests, own, start);
     } finally {
       if (fetchesInFlight) {
         cache.counters.count(far);
@@ -219,10 +229,14 @@ public final class Reader<K, V> {
       for (Request<K, V> request : requests) {
         Copy<V> copy = cache.near.get(request.nearKey);
         hadCopy |= copy != null;
-        if (copy != null
-            && Lookup.isCurrent(cache, copy, start)
-            && cache.handOut(request, copy.frozen, copy)) {
+        if (copy == null) {
+          continue;
+        }
+        if (cache.isCurrent(copy, start, false) && cache.handOut(request, copy.frozen, copy)) {
           cache.counters.nearHits.increment();
+        } else {
+          copy.renewedAt = node.log().position();
+          request.wasDropped = copy.wasDropped(node.log());
         }
       }
     } catch (StoreException e) {
@@ -238,6 +252,14 @@ public final class Reader<K, V> {
       }
     } catch (StoreException e) {
       // As above.
+    }
+  }
+
+  private void refreshIfDue(List<Request<K, V>> requests, @Nullable Source<K, V> own, long now) {
+    for (Request<K, V> request : requests) {
+      if (request.copy != null) {
+        refreshIfDue(request.key, request.copy, own, now);
+      }
     }
   }
 

@@ -2,7 +2,11 @@ package dev.freshet.internal.read;
 
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Store;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One key on its way through a read: what the store last said of it, and then its result. */
@@ -24,6 +28,9 @@ final class Request<K, V> {
   final Object nearKey;
   final Key name;
 
+  /** The request that stands for this one, if a batch names its entry twice. */
+  Request<K, V> first = this;
+
   /** The tags that are known before the load, the cache's wide tag first. */
   List<Key> earlyTags = List.of();
 
@@ -34,6 +41,9 @@ final class Request<K, V> {
 
   /** The node's position from before the step that last showed the entry to be unmarked. */
   long position;
+
+  /** The log says that a write has dropped the entry, so the first step may as well be a lease. */
+  boolean wasDropped;
 
   /** The read has seen another flight for its key, so any that it meets now began after it did. */
   boolean seenFlight;
@@ -61,10 +71,36 @@ final class Request<K, V> {
     return new Request<>(key, nearKey, name);
   }
 
+  /** The first request for each entry. Unequal keys may name one, as 1.0 and 1.00 do. */
+  static <K, V> List<Request<K, V>> distinct(List<Request<K, V>> requests) {
+    Map<Key, Request<K, V>> byName = new HashMap<>(2 * requests.size());
+    List<Request<K, V>> firsts = new ArrayList<>(requests.size());
+    for (Request<K, V> request : requests) {
+      Request<K, V> earlier = byName.putIfAbsent(request.name, request);
+      if (earlier == null) {
+        firsts.add(request);
+      } else {
+        request.first = earlier;
+      }
+    }
+    return firsts;
+  }
+
   static <K, V> List<Request<K, V>> open(List<Request<K, V>> requests) {
     if (requests.size() == 1) {
       return requests.get(0).done ? List.of() : requests;
     }
-    return requests.stream().filter(request -> !request.done).toList();
+    return those(requests, request -> !request.done);
+  }
+
+  static <K, V> List<Request<K, V>> those(
+      List<Request<K, V>> requests, Predicate<Request<K, V>> test) {
+    List<Request<K, V>> chosen = new ArrayList<>(requests.size());
+    for (Request<K, V> request : requests) {
+      if (test.test(request)) {
+        chosen.add(request);
+      }
+    }
+    return chosen;
   }
 }

@@ -40,7 +40,7 @@ final class Tokens {
 
   /** The tag's token, unless the log has named the tag since. As fresh as the log is. */
   @Nullable Known recall(Key tag, long now) {
-    Known last = known.getIfPresent(tag);
+    Known last = known.policy().getIfPresentQuietly(tag);
     boolean usable =
         last != null
             && now < Math.min(last.seenAt() + MEMORY, last.lastsUntil())

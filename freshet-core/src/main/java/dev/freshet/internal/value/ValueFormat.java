@@ -27,6 +27,7 @@ public final class ValueFormat<V> {
       Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build(Analysis::of);
 
   private final Analysis type;
+  private final Wire wire;
   private final @Nullable Codec<V> codec;
   private final long id;
 
@@ -50,14 +51,16 @@ public final class ValueFormat<V> {
 
   private ValueFormat(Analysis type, @Nullable Codec<V> codec, @Nullable String formatOverride) {
     this.type = type;
+    this.wire = type.wire();
     this.codec = codec;
     String encoding = codec != null ? codec.getClass().getName() : Wire.VERSION;
     String shape = formatOverride != null ? "named " + formatOverride : "shape " + type.shape();
     this.id = hash(encoding + '\n' + shape);
   }
 
-  private ValueFormat(ValueFormat<V> original, String purpose) {
+  private ValueFormat(ValueFormat<V> original, Wire wire, String purpose) {
     this.type = original.type;
+    this.wire = wire;
     this.codec = original.codec;
     this.id = hash(original.id + " " + purpose);
   }
@@ -98,7 +101,23 @@ public final class ValueFormat<V> {
 
   /** The same encoding under another id, so that each one's entries are misses for the other. */
   public ValueFormat<V> apart(String purpose) {
-    return new ValueFormat<>(this, purpose);
+    return new ValueFormat<>(this, wire, purpose);
+  }
+
+  /**
+   * A smaller and quicker encoding, for values that can be loaded again: it leaves out the names in
+   * the {@link #legend}, so it cannot be {@linkplain #decodeByName decoded by name}.
+   */
+  public ValueFormat<V> packed() {
+    Wire packed = codec == null ? wire.packed() : wire;
+    return packed.legend().isEmpty()
+        ? this
+        : new ValueFormat<>(this, packed, "packed " + packed.legend());
+  }
+
+  /** The names of a value's fields, if its bytes lack them. */
+  public List<String> legend() {
+    return wire.legend();
   }
 
   public boolean hasCodec() {
@@ -109,7 +128,7 @@ public final class ValueFormat<V> {
   public Frozen<V> freeze(V value) throws UncacheableException {
     try {
       // A codec may return an array that belongs to the value.
-      byte[] bytes = codec != null ? codec.encode(value).clone() : type.wire().encode(value);
+      byte[] bytes = codec != null ? codec.encode(value).clone() : wire.encode(value);
       V copy = decode(bytes, 0);
       if (codec == null || !codec.isLossless()) {
         Comparison.requireSame(value, copy);
@@ -145,7 +164,7 @@ public final class ValueFormat<V> {
   @SuppressWarnings("unchecked") // The wire decodes by the type that V was declared as.
   public V decodeByName(byte[] bytes) throws UncacheableException {
     try {
-      return present(codec != null ? codec.decode(bytes) : (V) type.wire().decodeByName(bytes));
+      return present(codec != null ? codec.decode(bytes) : (V) wire.decodeByName(bytes));
     } catch (IOException | RuntimeException | StackOverflowError e) {
       throw new UncacheableException(
           "Cannot decode a queued", type.name(), e, "Replay it on the release that queued it.");
@@ -190,10 +209,11 @@ public final class ValueFormat<V> {
   /**
    * Shows a stored value as JSON, with no need for its class.
    *
+   * @param legend that of its format; if none is given, a packed value shows as an array
    * @throws IOException if the bytes are not in the built-in encoding
    */
-  public static String toJson(byte[] payload, int offset) throws IOException {
-    return Wire.toJson(payload, offset);
+  public static String toJson(byte[] bytes, List<String> legend) throws IOException {
+    return Wire.toJson(bytes, legend);
   }
 
   @SuppressWarnings("unchecked") // The wire decodes by the type that V was declared as.
@@ -201,7 +221,7 @@ public final class ValueFormat<V> {
     return present(
         codec != null
             ? codec.decode(Arrays.copyOfRange(bytes, offset, bytes.length))
-            : (V) type.wire().decode(bytes, offset));
+            : (V) wire.decode(bytes, offset));
   }
 
   private V present(@Nullable V value) throws Refusal {

@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
 import com.fasterxml.jackson.dataformat.smile.SmileFactory;
 import com.fasterxml.jackson.dataformat.smile.SmileGenerator;
@@ -22,6 +23,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -63,12 +65,32 @@ final class Wire {
               DeserializationFeature.ACCEPT_FLOAT_AS_INT)
           .with(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS);
 
+  private final JavaType declared;
   private final Slot root;
+  private final @Nullable PackedRecord packed;
   private final int layout;
 
   Wire(JavaType declared, int layout) {
-    this.root = new Slot(declared);
+    this(declared, new Slot(declared), null, layout);
+  }
+
+  private Wire(JavaType declared, Slot root, @Nullable PackedRecord packed, int layout) {
+    this.declared = declared;
+    this.root = root;
+    this.packed = packed;
     this.layout = layout;
+  }
+
+  /** The same, but with a value that is a record written as a {@link PackedRecord}. */
+  Wire packed() {
+    return PackedRecord.fits(declared)
+        ? new Wire(declared, root, new PackedRecord(declared), layout)
+        : this;
+  }
+
+  /** The names that are left out of what is written. */
+  List<String> legend() {
+    return packed == null ? List.of() : packed.names();
   }
 
   Optional<Class<?>> findUnusable() {
@@ -79,7 +101,12 @@ final class Wire {
     BoundedBuffer buffer = new BoundedBuffer();
     try (JsonGenerator out = MAPPER.createGenerator(buffer)) {
       out.writeNumber(layout);
-      root.write(value, out, MAPPER.getSerializerProviderInstance());
+      SerializerProvider provider = MAPPER.getSerializerProviderInstance();
+      if (packed != null && declared.hasRawClass(value.getClass())) {
+        packed.write(value, out, provider);
+      } else {
+        root.write(value, out, provider);
+      }
     }
     return buffer.bytes.toByteArray();
   }
@@ -113,7 +140,7 @@ final class Wire {
         ((DefaultDeserializationContext) MAPPER.getDeserializationContext())
             .createInstance(config, in, null);
     Slot.expect(in.nextToken() != null);
-    Object value = root.read(in, context);
+    Object value = packed != null ? packed.read(in, context) : root.read(in, context);
     Slot.expect(in.nextToken() == null);
     return value;
   }
@@ -125,12 +152,22 @@ final class Wire {
     }
   }
 
-  static String toJson(byte[] bytes, int offset) throws IOException {
+  static String toJson(byte[] bytes, List<String> legend) throws IOException {
     StringWriter json = new StringWriter();
-    try (JsonParser in = MAPPER.createParser(bytes, offset, bytes.length - offset);
+    try (JsonParser in = MAPPER.createParser(bytes);
         JsonGenerator out = new JsonFactory().createGenerator(json)) {
       Slot.expect(in.nextToken() == JsonToken.VALUE_NUMBER_INT && in.nextToken() != null);
-      out.copyCurrentStructure(in);
+      if (legend.isEmpty()) {
+        out.copyCurrentStructure(in);
+      } else {
+        out.writeStartObject();
+        for (String name : legend) {
+          out.writeFieldName(name);
+          Slot.expect(in.nextToken() != JsonToken.END_ARRAY);
+          out.copyCurrentStructure(in);
+        }
+        out.writeEndObject();
+      }
     }
     return json.toString();
   }

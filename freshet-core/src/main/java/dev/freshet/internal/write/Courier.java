@@ -27,7 +27,7 @@ final class Courier {
     recent.add(keys);
     Store.Closed closed =
         node.link().call(keys, store -> store.close(keys, node.environment().token()));
-    awaitNoticed(node.log().noticedEverywhereAt(keys, closed.log()));
+    awaitNoticed(node.writeWait().noticedEverywhereAt(keys, closed.log()));
   }
 
   /** The wait. With no other nodes, it is enough that this one reads the log. */

@@ -1,5 +1,6 @@
 package dev.freshet.internal.write;
 
+import dev.freshet.internal.node.Clock;
 import dev.freshet.internal.node.Keys;
 import dev.freshet.internal.node.Node;
 import dev.freshet.monitor.Event;
@@ -43,7 +44,7 @@ final class Recovery {
 
   /** Takes on the keys. The node uses no tier until they are delivered. */
   void owe(List<Key> keys, StoreException cause) {
-    node.log().touchLocally(keys);
+    node.log().touchLocally(keys, Clock.LONG_AGO);
     add(keys);
     // After adding, so that a rejoin either delivers these keys or finds its ticket void.
     node.link().fail(cause);

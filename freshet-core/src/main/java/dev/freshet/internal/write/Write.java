@@ -72,7 +72,7 @@ public final class Write implements Session.Commit {
   private boolean open(boolean refuses) {
     try {
       Log.Tail log = node.link().call(keys, this::openWithNewId);
-      noticedAt = node.log().noticedEverywhereAt(keys, log);
+      noticedAt = node.writeWait().noticedEverywhereAt(keys, log);
       node.keepalive().hold(id, keys, MARK_LIFE, LONGEST_ACTION);
       opened = true;
     } catch (StoreException e) {
@@ -149,7 +149,7 @@ public final class Write implements Session.Commit {
   public void finishClosed(Log.Tail log) {
     owner.writes.increment();
     owner.recent.add(keys);
-    noticedAt = node.log().noticedEverywhereAt(keys, log);
+    noticedAt = node.writeWait().noticedEverywhereAt(keys, log);
     awaitNoticed();
   }
 
@@ -172,7 +172,7 @@ public final class Write implements Session.Commit {
                 });
     closedCleanly = opened && !closed.repaired();
     if (closed.repaired()) {
-      noticedAt = node.log().noticedEverywhereAt(keys, closed.log());
+      noticedAt = node.writeWait().noticedEverywhereAt(keys, closed.log());
     }
     removeRows();
   }
@@ -180,14 +180,16 @@ public final class Write implements Session.Commit {
   /** The commit may yet land, so the keys stay marked, and are repaired once the mark has gone. */
   private void leaveMarked() {
     owner.reminders.add(MARK_LIFE, keys);
-    noticedAt = node.log().noticedEverywhereAt(keys, node.link().call(keys, this::openWithNewId));
+    noticedAt =
+        node.writeWait().noticedEverywhereAt(keys, node.link().call(keys, this::openWithNewId));
   }
 
   private void awaitNoticed() {
-    // Whatever this write waits for, a cache that allows staleness may depend on its keys.
-    node.log().touchLocally(keys);
     long start = node.clock().now();
-    owner.courier.awaitNoticed(targets.anyWaits() ? noticedAt : start);
+    long until = targets.anyWaits() && node.store().isShared() ? noticedAt : start;
+    // Whatever this write waits for, a cache that allows staleness may depend on its keys.
+    node.log().touchLocally(keys, until);
+    owner.courier.awaitNoticed(until);
     owner.waitNanos.add(node.clock().now() - start);
   }
 
@@ -201,7 +203,7 @@ public final class Write implements Session.Commit {
     node.clock().sleepThroughInterrupts(noticedAt);
     if (targets.anyWaits()) {
       // A refused connection fails in less than a window, while others still serve near copies.
-      node.clock().sleepThroughInterrupts(node.log().outageNoticedEverywhereAt());
+      node.clock().sleepThroughInterrupts(node.writeWait().outageNoticedEverywhereAt());
     }
   }
 

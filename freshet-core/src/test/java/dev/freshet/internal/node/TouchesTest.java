@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
@@ -23,7 +24,7 @@ class TouchesTest {
         touches.touchAll();
         history.add(EVERYTHING);
       }
-      touches.touch(hashes.stream().mapToLong(Long::longValue).toArray());
+      touches.touch(hashes.stream().mapToLong(Long::longValue).toArray(), 0);
       history.addAll(hashes);
     }
 
@@ -32,9 +33,22 @@ class TouchesTest {
       int lastTouch = Math.max(history.lastIndexOf(hash), history.lastIndexOf(EVERYTHING)) + 1;
       for (int since = 0; since <= history.size(); since += 5) {
         if (since < lastTouch || history.size() - since <= SIZE) {
-          assertThat(touches.touchedSince(hash, since)).isEqualTo(since < lastTouch);
+          assertThat(touches.dueSince(hash, since, 0)).isEqualTo(since < lastTouch);
         }
       }
     }
+  }
+
+  @Example
+  void eachRecordCountsFromItsOwnTimeAlsoAfterTheRingHasGrown() {
+    var touches = new Touches(SIZE);
+    touches.touch(new long[] {2}, 10);
+    touches.touch(new long[] {2}, 20);
+    touches.touch(new long[100], 0);
+
+    assertThat(touches.dueSince(2, 0, 9)).isFalse();
+    assertThat(touches.dueSince(2, 0, 10)).isTrue();
+    assertThat(touches.dueSince(2, 1, 19)).isFalse();
+    assertThat(touches.dueSince(2, 1, 20)).isTrue();
   }
 }

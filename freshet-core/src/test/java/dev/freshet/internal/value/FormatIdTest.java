@@ -28,11 +28,14 @@ class FormatIdTest {
 
   @Test
   void idAndBytesAreTheSameOnEveryJvm() throws Exception {
-    ValueFormat<Price> format = format(Price.class);
+    ValueFormat<Price> format = ValueFormat.of(Price.class, null, null);
 
     assertThat(format.id()).isEqualTo(3110855073173126167L);
     byte[] stored = HexFormat.of().parseHex("3a290a05241f123e46b0fa85616d6f756e74cafb");
     assertThat(format.thaw(stored, 0).take()).isEqualTo(new Price(5));
+    byte[] packed = HexFormat.of().parseHex("3a290a05241f123e46b0f8caf9");
+    assertThat(format.packed().thaw(packed, 0).take()).isEqualTo(new Price(5));
+    assertThat(format.packed().id()).isNotEqualTo(format.id());
   }
 
   @Test

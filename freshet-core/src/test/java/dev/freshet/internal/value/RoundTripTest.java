@@ -366,7 +366,8 @@ class RoundTripTest {
         .hasExactlyElementsOfTypes(Animal.class, Cat.class)
         .last()
         .hasFieldOrPropertyWithValue("lives", 9);
-    assertThat(ValueFormat.toJson(format.freeze(animals).bytes(), 0)).doesNotContain("freshet");
+    assertThat(ValueFormat.toJson(format.freeze(animals).bytes(), List.of()))
+        .doesNotContain("freshet");
   }
 
   static final class Order {
@@ -424,8 +425,11 @@ class RoundTripTest {
 
   @Test
   void storedValueCanBeShownWithoutItsClass() throws Exception {
-    byte[] bytes = format(Sku.class).freeze(new Sku("a", Size.LARGE)).bytes();
+    ValueFormat<Sku> format = format(Sku.class);
+    byte[] bytes = format.freeze(new Sku("a", Size.LARGE)).bytes();
 
-    assertThat(ValueFormat.toJson(bytes, 0)).isEqualTo("{\"code\":\"a\",\"size\":\"LARGE\"}");
+    assertThat(ValueFormat.toJson(bytes, format.legend()))
+        .isEqualTo("{\"code\":\"a\",\"size\":\"LARGE\"}");
+    assertThat(ValueFormat.toJson(bytes, List.of())).isEqualTo("[\"a\",\"LARGE\"]");
   }
 }

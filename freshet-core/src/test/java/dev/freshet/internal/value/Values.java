@@ -13,7 +13,7 @@ final class Values {
   private Values() {}
 
   static <V> ValueFormat<V> format(Type declared) {
-    return ValueFormat.of(declared, null, null);
+    return ValueFormat.<V>of(declared, null, null).packed();
   }
 
   static <V> Frozen<V> stored(ValueFormat<V> format, V value) throws UncacheableException {

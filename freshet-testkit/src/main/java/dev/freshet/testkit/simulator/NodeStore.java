@@ -4,6 +4,7 @@ import dev.freshet.spi.Entry;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Log;
 import dev.freshet.spi.Store;
+import dev.freshet.testkit.schedule.Route;
 import dev.freshet.testkit.schedule.RoutedStore;
 import dev.freshet.testkit.simulator.History.Moment;
 import dev.freshet.testkit.simulator.History.Notice;
@@ -15,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The store that a node is given. When it is sharded, it does the least that the contract allows:
@@ -26,12 +28,13 @@ final class NodeStore implements Store {
   private final Wire wire;
   private final Store server;
   private final boolean sharded;
+  private Log.@Nullable Passenger passenger;
 
   NodeStore(World world, Member node, Wire wire) {
     this.world = world;
     this.node = node;
     this.wire = wire;
-    this.server = new RoutedStore(wire);
+    this.server = new RoutedStore(new WithGlances());
     this.sharded = world.scenario.has(Feature.SHARDED);
   }
 
@@ -83,6 +86,11 @@ final class NodeStore implements Store {
   @Override
   public Log.Page sync(Log.Tail from, long identityIfNew, Duration windowIfNew) {
     return server.sync(from, identityIfNew, windowIfNew);
+  }
+
+  @Override
+  public void carry(Log.Passenger passenger) {
+    this.passenger = passenger;
   }
 
   @Override
@@ -166,5 +174,37 @@ final class NodeStore implements Store {
       answers.addAll(backwards ? 0 : i, step.apply(List.of(item)));
     }
     return answers;
+  }
+
+  /** Sends each step behind a sync that changes nothing, whenever the node asks for one. */
+  private final class WithGlances implements Route {
+    @Override
+    public <T> T send(Step<T> step) {
+      Log.Passenger waiting = sharded ? null : passenger;
+      Log.Tail from = waiting == null ? null : waiting.board();
+      if (waiting == null || from == null) {
+        return wire.send(step);
+      }
+      Log.Page page = null;
+      try {
+        Log.Page glanced = wire.send(new Step<>("glance", List.of(), store -> glance(store, from)));
+        T answer = wire.send(step);
+        page = glanced.complete() ? glanced : null;
+        return answer;
+      } finally {
+        waiting.arrive(page);
+      }
+    }
+
+    private Log.Page glance(Store store, Log.Tail from) {
+      Log.Tail tail = store.append(List.of());
+      boolean claimed = tail.soleReader() != Log.NONE && tail.soleReader() != from.soleReader();
+      if (tail.identity() == Log.NONE || claimed) {
+        return new Log.Page(tail, false, new long[0]);
+      }
+      world.tally.count(Sight.GLANCE);
+      // With the log's own sole reader, this sync leaves the log as it is.
+      return store.sync(from.readOnlyBy(tail.soleReader()), Log.NONE, Duration.ZERO);
+    }
   }
 }

@@ -8,6 +8,8 @@ enum Sight {
   WRITE_ENDED,
   /** Half of an Open or Close on a sharded store. */
   HALF_STEP,
+  /** A sync that travelled with another step. */
+  GLANCE,
   NEAR_HIT,
   STORE_HIT,
   NESTED_HIT,

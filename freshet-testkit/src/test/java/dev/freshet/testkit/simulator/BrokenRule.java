@@ -25,7 +25,14 @@ enum BrokenRule {
       "Log.Tail log = append(keys.stream().map(Key::closing).toList()); boolean repaired = unmark(keys, writer);",
       "boolean repaired = unmark(keys, writer); Log.Tail log = append(keys.stream().map(Key::closing).toList());"),
   SYNC_STAMPED_AT_REPLY(
-      Workload.PLAIN, "internal/node/LogFollower", "syncedAt = sentAt;", "syncedAt = clock.now();"),
+      Workload.PLAIN,
+      "internal/node/LogFollower",
+      "syncedAt = sync.sentAt;",
+      "syncedAt = clock.now();"),
+  DUE_A_WINDOW_AFTER_THE_SYNC_THAT_FOUND_IT(
+      Workload.PLAIN, "internal/node/LogFollower", "syncedAt + window", "sync.sentAt + window"),
+  /** Glances are the store's job, so this edits the simulated one. */
+  GLANCE_PAST_A_CLAIM(Workload.PLAIN, "testkit/simulator/NodeStore", "|| claimed", ""),
   JOINS_OLDER_FLIGHT(
       Workload.TAGS, "internal/read/Flights", "joined = request.seenFlight;", "joined = true;"),
   OFFER_AFTER_ANOTHER_WRITE(
@@ -57,7 +64,7 @@ enum BrokenRule {
   NO_GRACE_BEFORE_REJOINING(
       Workload.OUTAGE, "internal/write/Recovery", "rejoinAfter(grace,", "rejoinAfter(0,"),
   NO_WAIT_FOR_A_LOST_LOG(
-      Workload.PLAIN, "internal/node/LogFollower", "since + withDrift(MAX_WINDOW)", "0"),
+      Workload.PLAIN, "internal/node/WriteWait", "since + withDrift(LogFollower.MAX_WINDOW)", "0"),
   OPEN_HALVES_SWAPPED(
       Race.READ_BETWEEN_THE_HALVES_OF_OPEN,
       "spi/Store",

@@ -1,0 +1,102 @@
+package dev.freshet.internal.value;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import com.fasterxml.jackson.databind.util.ClassUtil;
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that is a whole value, written as an array of its components. The names would be a sixth
+ * of a typical row, and finding them half the work of decoding it. Records further in keep theirs,
+ * since Smile spells each out only once.
+ */
+final class PackedRecord {
+  private final Class<?> type;
+  private final Constructor<?> constructor;
+  private final Field[] fields;
+  private final Slot[] slots;
+
+  /** The type must be one that {@link #fits}. */
+  PackedRecord(JavaType declared) {
+    this.type = declared.getRawClass();
+    RecordComponent[] components = type.getRecordComponents();
+    this.fields = new Field[components.length];
+    this.slots = new Slot[components.length];
+    try {
+      this.constructor =
+          type.getDeclaredConstructor(
+              Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+      constructor.setAccessible(true);
+      for (int i = 0; i < components.length; i++) {
+        fields[i] = type.getDeclaredField(components[i].getName());
+        fields[i].setAccessible(true);
+        slots[i] = new Slot(boxedType(fields[i], declared));
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Every record has these members", e);
+    }
+  }
+
+  static boolean fits(JavaType declared) {
+    Class<?> type = declared.getRawClass();
+    return type.isRecord()
+        && Fields.of(type).obstacle() == null
+        && !Fields.of(type).all().isEmpty();
+  }
+
+  private static JavaType boxedType(Field field, JavaType owner) {
+    return TypeFactory.defaultInstance()
+        .resolveMemberType(
+            field.getType().isPrimitive()
+                ? ClassUtil.wrapperType(field.getType())
+                : field.getGenericType(),
+            owner.getBindings());
+  }
+
+  List<String> names() {
+    return Arrays.stream(fields).map(Field::getName).toList();
+  }
+
+  void write(Object value, JsonGenerator out, SerializerProvider provider) throws IOException {
+    out.writeStartArray();
+    for (int i = 0; i < fields.length; i++) {
+      try {
+        slots[i].write(Fields.read(fields[i], value), out, provider);
+      } catch (JsonMappingException e) {
+        throw JsonMappingException.wrapWithPath(e, type, fields[i].getName());
+      }
+    }
+    out.writeEndArray();
+  }
+
+  Object read(JsonParser in, DeserializationContext context) throws IOException {
+    Slot.expect(in.isExpectedStartArrayToken());
+    @Nullable Object[] components = new Object[slots.length];
+    for (int i = 0; i < slots.length; i++) {
+      try {
+        Slot.expect(in.nextToken() != JsonToken.END_ARRAY);
+        components[i] = slots[i].read(in, context);
+      } catch (JsonMappingException e) {
+        throw JsonMappingException.wrapWithPath(e, type, fields[i].getName());
+      }
+    }
+    Slot.expect(in.nextToken() == JsonToken.END_ARRAY);
+    try {
+      return constructor.newInstance(components);
+    } catch (ReflectiveOperationException e) {
+      throw context.instantiationException(type, ClassUtil.getRootCause(e));
+    }
+  }
+}
