@@ -8,9 +8,11 @@ import dev.freshet.internal.transaction.Witness;
 import dev.freshet.internal.write.Targets;
 import dev.freshet.internal.write.Write;
 import dev.freshet.monitor.CacheStats;
+import dev.freshet.spi.Key;
 import dev.freshet.spi.Session;
 import java.lang.reflect.Type;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +94,19 @@ public final class Integration {
     return new Witness(freshet.node, freshet.transactions.caller());
   }
 
+  /** Says that {@link #admitsPut} is going to be asked, before it first is. */
+  public void expectPuts() {
+    freshet.transactions.expectPuts();
+  }
+
+  /**
+   * False if the key has been written since the thread last committed, so that a row of that commit
+   * may be old. Start a {@link #witness} first, which covers the time from then on.
+   */
+  public <K> boolean admitsPut(Cache<K, ?> cache, K key) {
+    return freshet.transactions.admitsPut(reader(cache).name(key), reader(cache).wideTag());
+  }
+
   /** Start this before the first invalidation in a framework's transaction. */
   public Standby standby() {
     return freshet.transactions.standby();
@@ -115,6 +130,11 @@ public final class Integration {
   /** Like {@link Cache#write}. */
   public <T extends @Nullable Object> T write(Targets targets, Supplier<T> action) {
     return freshet.transactions.write(targets, action);
+  }
+
+  /** Runs an action that may commit before it knows which keys under the tags to invalidate. */
+  public <T extends @Nullable Object> T writeUnknown(List<Key> wideTags, Supplier<T> action) {
+    return freshet.transactions.writeUnknown(wideTags, action);
   }
 
   /** Like {@link Cache#invalidate}. */

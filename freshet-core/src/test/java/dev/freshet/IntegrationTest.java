@@ -112,6 +112,7 @@ class IntegrationTest extends Rig {
     here.invalidate(1L);
 
     standby.beforeCommit();
+    standby.beforeCompletion();
     connection.beforeCommit(null).finish(Session.Outcome.COMMITTED);
     standby.finish(Session.Outcome.COMMITTED);
 

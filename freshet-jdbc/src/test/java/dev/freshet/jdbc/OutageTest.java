@@ -6,11 +6,14 @@ import static dev.freshet.jdbc.Sql.run;
 import static dev.freshet.jdbc.Sql.setPrice;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.freshet.Action;
 import dev.freshet.Cache;
 import dev.freshet.Freshet;
+import dev.freshet.Integration;
 import dev.freshet.servers.ChildJvm;
 import dev.freshet.servers.FaultyProxy;
 import dev.freshet.servers.RedisServer;
@@ -19,6 +22,7 @@ import java.io.InputStreamReader;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
@@ -159,6 +163,66 @@ class OutageTest {
       writer.prices.invalidate(1);
       reader.awaitCached(1, 12);
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+  void aCommitWhoseKeysAreNotKnownYetIsCoveredUntilTheyAre(Engine engine) throws SQLException {
+    url = engine.newShop();
+    Node writer = connected();
+    Node reader = connected();
+    reader.awaitCached(1, 10);
+    reader.awaitCached(2, 10);
+    int loads = reader.loads.get();
+
+    writeUnknown(
+        writer,
+        () -> {
+          run(writer.database, setPrice(1, 11));
+          writer.prices.invalidate(1);
+        });
+    assertThat(rows()).isZero();
+    assertThat(reader.prices.get(2)).isEqualTo(10);
+    assertThat(reader.loads).as("other keys are left alone").hasValue(loads);
+
+    writeUnknown(
+        writer,
+        () -> {
+          run(writer.database, setPrice(2, 12));
+          // The writer gets no further, and the delay passes.
+          run(url, "UPDATE freshet_outbox SET due_at = 0");
+          await().until(() -> reader.prices.get(2) == 12);
+        });
+  }
+
+  @Test
+  void aReadOnlyTransactionIsNotRefusedForSuchACover() {
+    url = Engine.POSTGRESQL.newShop();
+    Node node = connected();
+    writeUnknown(
+        node,
+        () -> {
+          try (Connection connection = node.database.getConnection()) {
+            connection.setReadOnly(true);
+            connection.setAutoCommit(false);
+            run(connection, "SELECT pg_size_pretty(pg_relation_size('product'))");
+            assertThatCode(connection::commit).doesNotThrowAnyException();
+          }
+        });
+  }
+
+  private static void writeUnknown(Node node, Action<SQLException> action) {
+    new Integration(node.freshet)
+        .writeUnknown(
+            List.of(Integration.reader(node.prices).wideTag()),
+            () -> {
+              try {
+                action.run();
+                return true;
+              } catch (SQLException e) {
+                throw new AssertionError(e);
+              }
+            });
   }
 
   @Test

@@ -143,6 +143,20 @@ class TransactionsTest {
 
   @ParameterizedTest
   @EnumSource
+  void aRollbackDeliversThoseMadeBeforeItsFirstWrite(Engine engine) throws Exception {
+    start(engine);
+    runAlone(setPrice(2, 12));
+    try (Connection connection = begin(database)) {
+      prices.invalidate(2);
+      change(connection, 1, 11);
+      connection.rollback();
+    }
+    assertThat(List.of(othersSee(1), othersSee(2))).containsExactly(10, 12);
+    assertThat(writes).containsExactly("close 1");
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void aSavepointUndoesOnlyTheInvalidationsAfterIt(Engine engine) throws Exception {
     start(engine);
     try (Connection connection = begin(database)) {

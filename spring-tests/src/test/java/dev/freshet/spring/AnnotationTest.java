@@ -504,6 +504,25 @@ class AnnotationTest extends TwoInstances<AnnotationTest.Service> {
   }
 
   @Test
+  void putIfAbsentOfARowReadBeforeAWriteIsDropped() {
+    Cache items = bean(0, CacheManager.class).getCache("item");
+    assertThat(items.get(1L)).isNull();
+    Item old = ROWS.find(1);
+    there.rename(1, "new");
+    items.putIfAbsent(1L, old);
+    assertThat(there.find(1).name()).isEqualTo("new");
+  }
+
+  @Test
+  void programmaticLoaderDependsOnWhatItReadsFromItsFirstCall() {
+    Cache cache = bean(0, CacheManager.class).getCache("derived");
+    for (String name : List.of("first", "second", "third")) {
+      there.rename(1, name);
+      assertThat(cache.get("key", () -> here.find(1).name())).isEqualTo(name);
+    }
+  }
+
+  @Test
   void programmaticLoaderRunsOnce() throws Exception {
     Cache cache = bean(0, CacheManager.class).getCache("loaded");
     for (long id : List.of(1L, 1L, 2L, 2L)) {

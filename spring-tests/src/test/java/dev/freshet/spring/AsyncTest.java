@@ -65,6 +65,11 @@ class AsyncTest extends TwoInstances<AsyncTest.Service> {
       return Mono.empty();
     }
 
+    @CacheEvict(cacheNames = "item", key = "#id", condition = "#result")
+    public CompletableFuture<Boolean> evictIfChanged(long id, CompletableFuture<Boolean> write) {
+      return write;
+    }
+
     @CachePut(cacheNames = "item", key = "#result.id")
     public Mono<Item> put(long id, String name) {
       return Mono.fromCallable(() -> ROWS.save(id, name));
@@ -130,6 +135,18 @@ class AsyncTest extends TwoInstances<AsyncTest.Service> {
   }
 
   @Test
+  void futureThatFailsAfterItsCommitEvictsWhateverItsCondition() {
+    ROWS.save(7, "old");
+    there.future(7).join();
+    var write = new CompletableFuture<Boolean>();
+    CompletableFuture<Boolean> evicting = here.evictIfChanged(7, write);
+    ROWS.save(7, "new");
+    write.completeExceptionally(new IllegalStateException("no mail"));
+    assertThatThrownBy(evicting::join).hasRootCauseMessage("no mail");
+    assertThat(there.future(7).join().name()).isEqualTo("new");
+  }
+
+  @Test
   void eventLoopIsNotBlockedByASilentStore() {
     var loopIsFree = new CompletableFuture<Void>();
     var results = new CompletableFuture<Object>();
@@ -170,6 +187,21 @@ class AsyncTest extends TwoInstances<AsyncTest.Service> {
         };
     TransactionalOperator.create(new Committer(commit)).transactional(here.stage(1)).block();
     assertThat(there.future(1).join().name()).isEqualTo("new");
+  }
+
+  @Test
+  void reactiveCommitThatFailsMayStillLand() {
+    ROWS.save(8, "old");
+    Runnable timeout =
+        () -> {
+          throw new IllegalStateException("timed out");
+        };
+    Mono<Void> write =
+        TransactionalOperator.create(new Committer(timeout)).transactional(here.stage(8));
+    assertThatThrownBy(write::block).hasMessage("timed out");
+    assertThat(there.future(8).join().name()).isEqualTo("old");
+    ROWS.save(8, "late");
+    assertThat(there.future(8).join().name()).isEqualTo("late");
   }
 
   private static final class Committer extends AbstractReactiveTransactionManager {

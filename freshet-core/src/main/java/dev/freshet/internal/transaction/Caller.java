@@ -2,7 +2,9 @@ package dev.freshet.internal.transaction;
 
 import dev.freshet.internal.write.Write;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The transactions and write actions that one thread is inside. */
@@ -17,10 +19,17 @@ public final class Caller {
 
   @Nullable Witness witness;
 
+  @Nullable Backstop backstop;
+
+  @Nullable LastCommit lastCommit;
+
   long uncommittedSeen;
 
   /** The thread has committed a write that carried no invalidation. */
   boolean committedWithoutKeys;
+
+  /** How many of the thread's transactions have ended without a certain commit. */
+  long rollbacks;
 
   Caller() {}
 
@@ -74,10 +83,15 @@ public final class Caller {
 
   /** Whether the thread is in a transaction on a connection that is watched. */
   public boolean isWatched() {
-    return sessions.stream().anyMatch(session -> !session.standsBy);
+    return sessions.stream().anyMatch(session -> session.standby == null);
   }
 
+  /** Whether the thread is in a framework's transaction that will deliver what it is given. */
   boolean hasStandby() {
-    return sessions.stream().anyMatch(session -> session.standsBy);
+    return standbys().anyMatch(standby -> !standby.suspended);
+  }
+
+  Stream<Standby> standbys() {
+    return sessions.stream().map(session -> session.standby).filter(Objects::nonNull);
   }
 }

@@ -5,10 +5,14 @@ import dev.freshet.internal.write.Invalidator;
 import dev.freshet.internal.write.OutboxPort;
 import dev.freshet.internal.write.Targets;
 import dev.freshet.internal.write.Write;
+import dev.freshet.internal.write.WriteRule;
 import dev.freshet.spi.Database;
+import dev.freshet.spi.Key;
 import dev.freshet.spi.Outbox;
 import dev.freshet.spi.Session;
 import dev.freshet.spi.Session.Outcome;
+import dev.freshet.spi.StoreException;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,7 @@ public final class Transactions {
   private final Node node;
   private final Invalidator invalidator;
   private final String namespace;
+  private volatile boolean expectsPuts;
 
   public Transactions(Node node, Invalidator invalidator, String namespace) {
     this.node = node;
@@ -75,6 +80,55 @@ public final class Transactions {
     }
   }
 
+  /**
+   * Runs an action that may commit first, and only then learn its keys and invalidate them.
+   *
+   * @param wideTags cover those keys, and are invalidated if the action commits and gets no further
+   */
+  public <T extends @Nullable Object> T writeUnknown(List<Key> wideTags, Supplier<T> action) {
+    if (wideTags.isEmpty()) {
+      return action.get();
+    }
+    Caller caller = caller();
+    var backstop = new Backstop(caller.backstop, node, wideTags);
+    caller.backstop = backstop;
+    boolean returned = false;
+    try {
+      T result = action.get();
+      returned = true;
+      return result;
+    } finally {
+      caller.backstop = backstop.outer;
+      if (!returned && backstop.sawCommit()) {
+        invalidator.write(Targets.of(wideTags, WriteRule.STRICT)).finish(Outcome.COMMITTED);
+      }
+      backstop.removeRows();
+    }
+  }
+
+  /** Says that {@link #admitsPut} is going to be asked, which makes each commit worth a sync. */
+  public void expectPuts() {
+    expectsPuts = true;
+  }
+
+  /** Whether a value of unknown age may be stored, as far as {@link LastCommit} can tell. */
+  public boolean admitsPut(Key key, Key wideTag) {
+    expectPuts();
+    LastCommit commit = caller().lastCommit;
+    return commit == null || commit.admitsPut(node, key, wideTag);
+  }
+
+  LastCommit commitFromNow() {
+    try {
+      if (expectsPuts && node.link().isTrusted(node.clock().now())) {
+        node.log().syncNow(); // Or writes from long before the commit would count against a put.
+      }
+    } catch (StoreException e) {
+      // The link has reported it.
+    }
+    return new LastCommit(viewFromNow());
+  }
+
   /** Returns whether the thread's transactions alone can be relied on to carry the keys. */
   private static boolean defer(Caller caller, Targets targets) {
     int taken = 0;
@@ -115,6 +169,7 @@ public final class Transactions {
   /** What the sessions of one DataSource share. */
   final class WatchedDatabase implements Database {
     private volatile @Nullable OutboxPort outbox;
+    private volatile @Nullable Outbox table;
 
     @Override
     public Session openSession() {
@@ -135,6 +190,11 @@ public final class Transactions {
     public void useOutbox(Outbox outbox, boolean everyWrite) {
       node.requireOpen();
       this.outbox = invalidator.useOutbox(outbox, everyWrite);
+      this.table = outbox;
+    }
+
+    @Nullable Outbox outbox() {
+      return table;
     }
 
     Write write(Targets targets) {

@@ -20,8 +20,8 @@ final class WatchedSession implements Session {
   private final List<Caller> callers = new ArrayList<>(1);
   private final List<Targets> pending = new ArrayList<>();
 
-  /** It watches no connection: see {@link Standby}. */
-  volatile boolean standsBy;
+  /** Set if it watches no connection, and only collects keys for this. */
+  volatile @Nullable Standby standby;
 
   private boolean inTransaction;
   private @Nullable View view;
@@ -29,6 +29,9 @@ final class WatchedSession implements Session {
 
   /** The size of {@link #pending} at the last write, which places it among the savepoints. */
   private int lastWriteAt;
+
+  /** The same at the first write. The invalidations up to there may be about an earlier commit. */
+  private int firstWriteAt;
 
   /** The transaction before this one on the connection committed a write. */
   private boolean followsCommit;
@@ -70,6 +73,7 @@ final class WatchedSession implements Session {
 
   @Override
   public synchronized void beforeWrite() {
+    firstWriteAt = wrote ? firstWriteAt : pending.size();
     wrote = true;
     lastWriteAt = pending.size();
     WriteScope scope = transactions.caller().scope;
@@ -101,6 +105,12 @@ final class WatchedSession implements Session {
   @Override
   public Commit beforeCommit(@Nullable Outbox outbox) {
     Caller caller = transactions.caller();
+    if (hasWrittenRows()) {
+      caller.lastCommit = transactions.commitFromNow();
+      if (caller.backstop != null) {
+        caller.backstop.beforeCommit(database.outbox(), outbox);
+      }
+    }
     Targets targets = targetsOfCommit(caller);
     if (targets.isEmpty()) {
       return outcome -> {
@@ -137,27 +147,38 @@ final class WatchedSession implements Session {
     if (caller.scope != null && outcome == Outcome.UNKNOWN) {
       caller.scope.sawUnknownOutcome = true;
     }
+    if (outcome != Outcome.COMMITTED) {
+      caller.rollbacks++;
+    }
     relieveStandby(caller);
     if (beginNext(outcome)) {
       caller.sessions.stream().filter(other -> other != this).forEach(WatchedSession::noteCommit);
+      if (caller.backstop != null) {
+        caller.backstop.afterCommit();
+      }
     }
   }
 
   @Override
   public void rolledBack() {
     Caller caller = transactions.caller();
-    Targets orphans = Targets.NONE;
+    caller.rollbacks++;
+    Targets orphans = caller.committedWithoutKeys ? beforeAnyWrite() : Targets.NONE;
     if (hasWrittenRows()) {
       relieveStandby(caller);
-    } else if (caller.committedWithoutKeys) {
-      // Nothing was undone, so the keys may well be about that commit.
-      orphans = Targets.union(pending());
     }
     beginNext(Outcome.ROLLED_BACK);
     if (!orphans.isEmpty()) {
       caller.committedWithoutKeys = false;
       database.write(orphans).finish(Outcome.COMMITTED);
     }
+  }
+
+  /** Keys that followed no write of this transaction, and so may be about an earlier commit. */
+  private synchronized Targets beforeAnyWrite() {
+    int count = wrote ? Math.min(firstWriteAt, pending.size()) : pending.size();
+    // With no sequel: a write that was undone has nothing to warm.
+    return Targets.union(pending.subList(0, count)).then(() -> {});
   }
 
   @Override
@@ -197,17 +218,9 @@ final class WatchedSession implements Session {
     pending.removeAll(new HashSet<>(parts));
   }
 
-  /**
-   * Only the innermost: the keys may also be about a change that an outer one has yet to commit.
-   */
   private void relieveStandby(Caller caller) {
-    WatchedSession innermost = null;
-    for (WatchedSession other : caller.sessions) {
-      innermost = other.standsBy ? other : innermost;
-    }
-    if (innermost != null) {
-      innermost.forget(pending());
-    }
+    List<Targets> settled = pending();
+    caller.standbys().forEach(other -> other.settledByConnection(settled));
   }
 
   synchronized @Nullable View view() {

@@ -28,12 +28,15 @@ public final class Witness {
   private final long since;
   private final Log.Tail from;
   private final List<Write> writes = new ArrayList<>();
+  private final long uncommittedSeen;
+  private boolean sawRollback;
 
   /** Starts now. In a transaction, whose view may be older, it will vouch for nothing. */
   public Witness(Node node, Caller caller) {
     this.node = node;
     this.caller = caller;
     this.since = node.clock().now();
+    this.uncommittedSeen = caller.uncommittedSeen;
     this.from = caller.isPlain() ? endOfLog() : Log.Tail.MISSING;
   }
 
@@ -53,10 +56,13 @@ public final class Witness {
   public <T extends @Nullable Object> T watch(Supplier<T> action) {
     Witness outer = caller.witness;
     caller.witness = this;
+    long rollbacks = caller.rollbacks;
     try {
       return action.get();
     } finally {
       caller.witness = outer;
+      // An action can return normally, with a value that it never committed.
+      sawRollback |= caller.rollbacks != rollbacks;
     }
   }
 
@@ -73,6 +79,8 @@ public final class Witness {
    */
   public boolean sawOnlyOwnWrite(Key key, List<Key> tags, long oldest) {
     if (from.identity() == Log.NONE
+        || sawRollback
+        || caller.uncommittedSeen != uncommittedSeen
         || node.clock().now() - since >= oldest
         || writes.stream().noneMatch(write -> write.closedCleanly() && write.covers(key))) {
       return false;

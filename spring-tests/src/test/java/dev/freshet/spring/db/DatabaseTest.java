@@ -3,6 +3,7 @@ package dev.freshet.spring.db;
 import static dev.freshet.spring.Apps.elsewhere;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.freshet.Freshet;
@@ -15,6 +16,7 @@ import io.micrometer.observation.ObservationRegistry;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.lang.reflect.Method;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +30,15 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Import;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.TransactionDefinition;
@@ -186,6 +191,152 @@ class DatabaseTest {
           status.setRollbackOnly();
         });
     assertThat(shop.price(1)).isEqualTo(11);
+  }
+
+  @Test
+  void evictionAboutAnEarlierCommitSurvivesARollback() {
+    shop.price(1);
+    jdbc.update("update product set price = 11 where id = 1");
+    transaction.executeWithoutResult(
+        status -> {
+          shop.evict(1);
+          jdbc.update("update product set price = 21 where id = 2");
+          status.setRollbackOnly();
+        });
+    assertThat(shop.price(1)).isEqualTo(11);
+  }
+
+  @Test
+  void unwatchedTransactionKeepsItsEvictionPastAWatchedOneInsideIt() {
+    DataSource bare = unwatched();
+    new TransactionTemplate(new DataSourceTransactionManager(bare))
+        .executeWithoutResult(
+            status -> {
+              new JdbcTemplate(bare).update("update product set price = 11 where id = 1");
+              try (Connection inner = app.getBean(DataSource.class).getConnection()) {
+                inner.setAutoCommit(false);
+                shop.evict(1);
+                inner.commit();
+              } catch (SQLException e) {
+                throw new AssertionError(e);
+              }
+              assertThat(elsewhere(() -> shop.price(1))).isEqualTo(10);
+            });
+    assertThat(shop.price(1)).isEqualTo(11);
+  }
+
+  @Test
+  void evictionDoesNotWaitForASuspendedTransaction() {
+    shop.price(1);
+    var bare = new JdbcTemplate(unwatched());
+    transaction.executeWithoutResult(
+        status -> {
+          shop.evictApart(1, () -> bare.update("update product set price = 11 where id = 1"));
+          assertThat(elsewhere(() -> shop.price(1))).isEqualTo(11);
+        });
+  }
+
+  @Test
+  void commitBeforeTheResultIsKnownIsRepairedIfTheMethodNeverReturns() {
+    shop.price(1);
+    shop.evictResult(
+        () -> {
+          jdbc.update("update product set price = 11 where id = 1");
+          // In place of waiting for the delay.
+          new JdbcTemplate(unwatched()).update("update freshet_outbox set due_at = 0");
+          await().until(() -> shop.price(1) == 11);
+          return 1;
+        });
+  }
+
+  @Test
+  void commitBeforeTheResultIsKnownEvictsOnlyItsKey() {
+    LongStream.of(1, 2).forEach(shop::price);
+    shop.evictResult(() -> jdbc.update("update product set price = 11 where id = 1"));
+    assertThatThrownBy(() -> shop.evictResult(() -> jdbc.update("update product set id = 1")))
+        .isInstanceOf(DuplicateKeyException.class);
+
+    assertThat(List.of(shop.price(1), shop.price(2))).containsExactly(11, 20);
+    assertThat(Shop.LOADS).hasValue(3);
+    assertThat(jdbc.queryForObject("select count(*) from freshet_outbox", Integer.class)).isZero();
+  }
+
+  @Test
+  void methodThatCommitsAndThenThrowsEvictsWithoutItsResult() {
+    shop.price(1);
+    assertThatThrownBy(
+            () ->
+                shop.evictResult(
+                    () -> {
+                      jdbc.update("update product set price = 11 where id = 1");
+                      throw new IllegalStateException("no mail");
+                    }))
+        .hasMessage("no mail");
+    assertThat(shop.price(1)).isEqualTo(11);
+  }
+
+  @Test
+  void exceptionThatCommitsEvictsWithoutTheResultAndOneThatRollsBackDoesNot() {
+    shop.price(1);
+    assertThatThrownBy(() -> shop.setPriceAndThrow(1, 11, new IllegalStateException("unchecked")))
+        .hasMessage("unchecked");
+    assertThat(shop.price(1)).isEqualTo(10);
+    assertThat(Shop.LOADS).hasValue(1);
+
+    assertThatThrownBy(() -> shop.setPriceAndThrow(1, 12, new Exception("checked")))
+        .hasMessage("checked");
+    assertThat(shop.price(1)).isEqualTo(12);
+  }
+
+  @Test
+  void putThatIsRolledBackWithoutAnExceptionIsNotStored() {
+    assertThat(shop.tryPrice(1, 11)).isEqualTo(11);
+    assertThat(shop.price(1)).isEqualTo(10);
+  }
+
+  @Test
+  void ofTwoWritersThatPutBlindlyTheSlowerLeavesNoOlderRow() {
+    Cache blind = app.getBean(CacheManager.class).getCache("blind");
+    blind.clear();
+    for (int price : List.of(11, 12)) {
+      jdbc.update("update product set price = ? where id = 1", price);
+      blind.put(1L, price);
+      assertThat(blind.get(1L).get()).isEqualTo(price);
+    }
+
+    jdbc.update("update product set price = 13 where id = 1");
+    elsewhere(
+        () -> {
+          jdbc.update("update product set price = 14 where id = 1");
+          blind.put(1L, 14);
+          return blind.get(1L).get();
+        });
+    blind.put(1L, 13);
+
+    assertThat(blind.get(1L)).isNull();
+  }
+
+  @Test
+  void putAfterAMissInAnUnwatchedSnapshotIsNotStored() {
+    Cache cache = app.getBean(CacheManager.class).getCache("price");
+    DataSource bare = unwatched();
+    var snapshot = new TransactionTemplate(new DataSourceTransactionManager(bare));
+    int old =
+        snapshot.execute(
+            status -> {
+              int price =
+                  new JdbcTemplate(bare)
+                      .queryForObject("select price from product where id = 1", Integer.class);
+              elsewhere(() -> shop.setPriceReturningId(1, 11));
+              assertThat(cache.get(1L)).isNull();
+              return price;
+            });
+    cache.put(1L, old);
+    assertThat(shop.price(1)).isEqualTo(11);
+  }
+
+  private static DataSource unwatched() {
+    return new DriverManagerDataSource("jdbc:h2:mem:shop", "sa", "");
   }
 
   @Test

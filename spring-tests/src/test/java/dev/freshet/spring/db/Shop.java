@@ -3,6 +3,7 @@ package dev.freshet.spring.db;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
@@ -10,6 +11,7 @@ import org.springframework.cache.annotation.Cacheable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class Shop {
@@ -60,6 +62,32 @@ class Shop {
 
   @CacheEvict(cacheNames = "price", key = "#id")
   public void evict(long id) {}
+
+  @CacheEvict(cacheNames = "price", key = "#result")
+  public long evictResult(LongSupplier work) {
+    return work.getAsLong();
+  }
+
+  @CacheEvict(cacheNames = "price", key = "#result")
+  @Transactional
+  public long setPriceAndThrow(long id, int price, Exception failure) throws Exception {
+    entities.find(Product.class, id).price = price;
+    throw failure;
+  }
+
+  @CacheEvict(cacheNames = "price", key = "#id")
+  @Transactional(propagation = Propagation.NOT_SUPPORTED)
+  public void evictApart(long id, Runnable work) {
+    work.run();
+  }
+
+  @CachePut(cacheNames = "price", key = "#id")
+  @Transactional
+  public int tryPrice(long id, int price) {
+    entities.find(Product.class, id).price = price;
+    TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
+    return price;
+  }
 
   @CacheEvict(cacheNames = "price", allEntries = true)
   @Transactional

@@ -75,7 +75,7 @@ public final class CommitOutbox implements Outbox {
   public void add(long batch, List<Key> keys, Duration delay) throws SQLException {
     if (afterwards != null) {
       afterwards.add(batch, keys, delay);
-    } else if (joining == Joining.AFTERWARDS) {
+    } else if (joining == Joining.AFTERWARDS || connection.isReadOnly()) {
       postponed.add(new Postponed(batch, keys, delay));
     } else {
       if (joining == Joining.STATEMENT && !beganTransaction) {

@@ -76,7 +76,7 @@ final class Commits {
     } catch (SQLException e) {
       if (isRejection(e)) {
         // The statements before the rejected one have taken effect.
-        outcome = kind == Kind.WRITE && !began ? Outcome.ROLLED_BACK : Outcome.COMMITTED;
+        outcome = kind == Kind.WRITE ? Outcome.ROLLED_BACK : Outcome.COMMITTED;
       }
       throw e;
     } finally {

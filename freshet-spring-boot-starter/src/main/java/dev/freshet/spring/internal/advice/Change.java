@@ -1,14 +1,20 @@
 package dev.freshet.spring.internal.advice;
 
 import dev.freshet.Integration;
+import dev.freshet.internal.node.Keys;
 import dev.freshet.internal.transaction.Witness;
 import dev.freshet.internal.write.Targets;
+import dev.freshet.internal.write.WriteRule;
+import dev.freshet.spi.Key;
 import dev.freshet.spring.internal.cache.Entries;
 import dev.freshet.spring.internal.cache.Platform;
 import dev.freshet.spring.internal.persistence.SpringTransactions;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -29,6 +35,11 @@ final class Change {
   /** By name, since the method may change the object that a key was made from. */
   private Targets opened = Targets.NONE;
 
+  /** The steps whose expressions could not be evaluated before the method. */
+  private final Set<Step> unguessed = new HashSet<>();
+
+  private boolean mayStore;
+  private boolean joinedTransaction;
   private boolean settled;
 
   Change(Plan plan, Call call) {
@@ -40,15 +51,15 @@ final class Change {
   /** Runs the method as a write, and stores what it puts if that is safe. */
   @Nullable Object around(Supplier<@Nullable Object> method) {
     Platform platform = plan.platform;
-    boolean mayStore =
+    mayStore =
         plan.writes.stream().anyMatch(step -> step.operation instanceof CachePutOperation)
             && !SpringTransactions.isActive()
             && platform.orm().oldestView() == null;
     if (!mayStore) {
-      return write(early(), method);
+      return write(guess(this::applies), method);
     }
     Witness witness = platform.hooks().witness();
-    Object value = witness.watch(() -> write(early(), method));
+    Object value = witness.watch(() -> write(guess(this::applies), method));
     if (value != null) {
       offer(value, witness);
     }
@@ -68,14 +79,17 @@ final class Change {
     return value;
   }
 
-  /** What is known to change before the method runs. */
-  Targets early() {
-    opened = guess(this::applies);
+  /**
+   * What to open around a method whose commit comes later, and so before any condition is known.
+   */
+  Targets beforeFuture() {
+    opened = guess(step -> isUndecided(step) || applies(step));
     return opened;
   }
 
   private @Nullable Object write(Targets targets, Supplier<@Nullable Object> method) {
     opened = targets;
+    joinedTransaction = SpringTransactions.isActive();
     if (plan.shape.kind() == Shape.Kind.PLAIN || plan.shape.kind() == Shape.Kind.OPTIONAL) {
       InnerAdvice.install(call.invocation(), this::insideTransaction);
     }
@@ -93,15 +107,58 @@ final class Change {
   }
 
   private @Nullable Object insideTransaction(Supplier<@Nullable Object> method) {
+    // The caller's transaction is suspended, and the keys must not wait for it to end.
+    Targets apart = joinedTransaction && !transactions.isStandingBy() ? opened : Targets.NONE;
     // With no transaction to wait for, a condition on the result is decided after the commit.
+    boolean active = SpringTransactions.isActive();
     Targets undecided =
-        SpringTransactions.isActive() || !transactions.watchesDatabase()
-            ? Targets.NONE
-            : guess(step -> step.conditionNeedsResult);
+        active || !transactions.watchesDatabase() ? Targets.NONE : guess(Change::isUndecided);
     opened = Targets.union(List.of(opened, undecided));
-    Object returned = transactions.write(undecided, method);
-    settle(plan.valueOf(returned));
-    return returned;
+    List<Key> unknown = wideTagsOfUnknownKeys();
+    if (mayStore || !unknown.isEmpty()) {
+      // Now, so that a rollback or a separate commit is noticed, whatever the transaction is on.
+      transactions.standBy();
+    }
+    Supplier<@Nullable Object> action =
+        () -> {
+          Object returned = transactions.write(Targets.union(List.of(undecided, apart)), method);
+          settle(plan.valueOf(returned));
+          return returned;
+        };
+    try {
+      return plan.platform.hooks().writeUnknown(unknown, action);
+    } catch (Throwable e) {
+      if (active) {
+        // A checked exception commits, and so may a caller that catches any other.
+        transactions.invalidateIfCommitted(
+            Targets.union(
+                List.of(Targets.of(unknown, WriteRule.STRICT), guess(Change::isUndecided))));
+      }
+      throw e;
+    }
+  }
+
+  /** Covers the keys that only the method's return can tell. */
+  private List<Key> wideTagsOfUnknownKeys() {
+    Set<Key> tags = new LinkedHashSet<>();
+    for (Step step : plan.writes) {
+      if (isBeforeInvocation(step) || !(step.keyNeedsResult || unguessed.contains(step))) {
+        continue;
+      }
+      try {
+        if (!isUndecided(step) && !applies(step)) {
+          continue;
+        }
+      } catch (RuntimeException e) {
+        // The condition rests on what the method fills in, so it may yet hold.
+      }
+      if (step.is(Operations.Kind.EVICT_TAG)) {
+        tags.add(Keys.ALL_TAGS);
+      } else {
+        step.caches(call).forEach(cache -> tags.add(cache.wideTag()));
+      }
+    }
+    return List.copyOf(tags);
   }
 
   /** Invalidates whatever the method has turned out to change besides what was opened. */
@@ -154,7 +211,11 @@ final class Change {
   }
 
   private boolean applies(Step step) {
-    return (isBeforeInvocation(step) || !step.conditionNeedsResult) && step.applies(call, null);
+    return !isUndecided(step) && step.applies(call, null);
+  }
+
+  private static boolean isUndecided(Step step) {
+    return step.conditionNeedsResult && !isBeforeInvocation(step);
   }
 
   private Targets guess(Predicate<Step> chosen) {
@@ -169,6 +230,7 @@ final class Change {
         if (isBeforeInvocation(step)) {
           throw e;
         }
+        unguessed.add(step);
       }
     }
     return Targets.union(parts);

@@ -47,13 +47,18 @@ final class Futures {
   /** Starts the method. */
   interface Start extends Supplier<CompletableFuture<@Nullable Object>> {}
 
+  /** Is given a write's closing, to run once whatever the method did is committed or in doubt. */
+  interface AfterCommit extends Consumer<Consumer<Session.Outcome>> {
+    AfterCommit NOW = close -> close.accept(Session.Outcome.COMMITTED);
+  }
+
   private Futures() {}
 
   static CompletableFuture<@Nullable Object> run(Plan plan, Call call) {
     Start start = () -> future(call.proceed(), call);
     List<Plan.Read> places = plan.reads(call);
     return places.isEmpty()
-        ? uncached(plan, call, start, Runnable::run)
+        ? uncached(plan, call, start, AfterCommit.NOW)
         : read(plan, call, places, start);
   }
 
@@ -88,7 +93,7 @@ final class Futures {
     } catch (RejectedExecutionException e) {
       // Queueing could deadlock: the threads may all be waiting for this very future.
     }
-    return uncached(plan, call, start, Runnable::run);
+    return uncached(plan, call, start, AfterCommit.NOW);
   }
 
   private static void readBlocking(
@@ -131,19 +136,15 @@ final class Futures {
     }
   }
 
-  /**
-   * Starts the method on this thread, with its evictions open until its future completes.
-   *
-   * @param afterCommit is given their closing, to run when whatever the method did is committed
-   */
+  /** Starts the method on this thread, with its evictions open until its future completes. */
   static CompletableFuture<@Nullable Object> uncached(
-      Plan plan, Call call, Start start, Consumer<Runnable> afterCommit) {
+      Plan plan, Call call, Start start, AfterCommit afterCommit) {
     if (plan.writes.isEmpty()) {
       return start.get();
     }
     Platform platform = plan.platform;
     var change = new Change(plan, call);
-    Targets targets = change.early();
+    Targets targets = change.beforeFuture();
     Session.Commit commit = platform.hooks().open(targets);
     CompletableFuture<@Nullable Object> running;
     try {
@@ -163,8 +164,8 @@ final class Futures {
                 () -> {
                   boolean failed = running.isCompletedExceptionally();
                   afterCommit.accept(
-                      () -> {
-                        commit.finish(failed ? Session.Outcome.UNKNOWN : Session.Outcome.COMMITTED);
+                      outcome -> {
+                        commit.finish(failed ? Session.Outcome.UNKNOWN : outcome);
                         if (!failed) {
                           change.settle(running.join());
                         }

@@ -2,6 +2,7 @@ package dev.freshet.spring.internal.advice;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.spi.Session.Outcome;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -57,13 +58,13 @@ final class Publishers {
       Call call,
       Futures.Start start,
       @Nullable TransactionSynchronizationManager transaction) {
-    Consumer<Runnable> afterCommit = Runnable::run;
+    Futures.AfterCommit afterCommit = Futures.AfterCommit.NOW;
     if (transaction != null && !plan.writes.isEmpty()) {
       var closing = new Closing();
       transaction.registerSynchronization(closing);
       afterCommit = closing::add;
     }
-    Consumer<Runnable> chosen = afterCommit;
+    Futures.AfterCommit chosen = afterCommit;
     var opening = Mono.fromCallable(() -> Futures.uncached(plan, call, start, chosen));
     boolean wouldBlock = !plan.writes.isEmpty() && Schedulers.isInNonBlockingThread();
     return (wouldBlock ? opening.subscribeOn(Schedulers.boundedElastic()) : opening)
@@ -82,25 +83,38 @@ final class Publishers {
 
   /** Keeps a write open until the reactive transaction around it has ended. */
   private static final class Closing implements TransactionSynchronization {
-    private @Nullable Runnable close;
-    private boolean ended;
+    private @Nullable Consumer<Outcome> close;
+    private @Nullable Outcome ended;
+    private volatile boolean committing;
 
-    void add(Runnable close) {
+    void add(Consumer<Outcome> close) {
+      Outcome outcome;
       synchronized (this) {
-        if (!ended) {
-          this.close = close;
-          return;
-        }
+        outcome = ended;
+        this.close = close;
       }
-      close.run();
+      if (outcome != null) {
+        close.accept(outcome);
+      }
+    }
+
+    @Override
+    public Mono<Void> beforeCommit(boolean readOnly) {
+      committing = true;
+      return Mono.empty();
     }
 
     @Override
     public synchronized Mono<Void> afterCompletion(int status) {
-      ended = true;
-      return close == null
+      // A commit that failed may yet land. After a rollback the keys are delivered as usual.
+      Outcome outcome =
+          committing && status != STATUS_COMMITTED ? Outcome.UNKNOWN : Outcome.COMMITTED;
+      ended = outcome;
+      Consumer<Outcome> waiting = close;
+      return waiting == null
           ? Mono.empty()
-          : Mono.<Void>fromRunnable(close).subscribeOn(Schedulers.boundedElastic());
+          : Mono.<Void>fromRunnable(() -> waiting.accept(outcome))
+              .subscribeOn(Schedulers.boundedElastic());
     }
   }
 }

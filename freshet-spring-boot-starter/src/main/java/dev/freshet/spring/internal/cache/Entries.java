@@ -5,14 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 import dev.freshet.Cache;
 import dev.freshet.CacheBuilder;
 import dev.freshet.Integration;
+import dev.freshet.internal.read.Source;
 import dev.freshet.internal.write.Targets;
+import dev.freshet.spi.Key;
 import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -86,6 +91,35 @@ public final class Entries {
 
   public Targets everything() {
     return Integration.everything(anchors);
+  }
+
+  public Key wideTag() {
+    return Integration.reader(anchors).wideTag();
+  }
+
+  /** False if a value that this thread has just committed may have been overtaken. */
+  boolean admitsPut(Object key) {
+    return accepts(key) && platform.hooks().admitsPut(anchors, key);
+  }
+
+  /**
+   * Runs a loader whose value is going to be put, to learn if it rests on anything that is lost so.
+   */
+  @Nullable Object trace(Object key, Supplier<@Nullable Object> loader) {
+    if (!accepts(key) || isLoading(key)) {
+      return loader.get();
+    }
+    var value = new AtomicReference<@Nullable Object>();
+    Source<Object, Object> traced =
+        keys -> {
+          value.set(loader.get());
+          if (platform.hooks().loadHasDependencies()) {
+            noteDependencies();
+          }
+          return Map.of();
+        };
+    Integration.reader(anchors).getUncached(key, traced);
+    return value.get();
   }
 
   boolean accepts(Object key) {

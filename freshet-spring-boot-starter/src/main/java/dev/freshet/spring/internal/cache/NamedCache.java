@@ -6,6 +6,7 @@ import dev.freshet.Integration;
 import dev.freshet.internal.read.Failures;
 import dev.freshet.internal.transaction.View;
 import dev.freshet.internal.transaction.Witness;
+import dev.freshet.spring.internal.persistence.SpringTransactions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
@@ -28,7 +29,8 @@ import org.springframework.util.ClassUtils;
  *
  * <p>A put has no lease, and nothing says how old its value is. So it is always a write, and its
  * value is stored only if nobody else has written the key since this thread missed it. With no such
- * miss, it is stored only in a cache that nothing loads, where the put itself is the newest truth.
+ * miss, it is stored only in a cache that nothing loads, where the put itself is the newest truth,
+ * unless this thread has just committed a write and somebody has written the key since.
  */
 public final class NamedCache implements Cache {
   /** A miss older than this belongs to an earlier job of the thread. */
@@ -121,7 +123,7 @@ public final class NamedCache implements Cache {
     if (found != null) {
       return (T) found.get();
     }
-    Object value = load.get();
+    Object value = entries.trace(Keys.of(key), load);
     put(key, value);
     return (T) value;
   }
@@ -186,8 +188,22 @@ public final class NamedCache implements Cache {
       return;
     }
     Witness witness = afterMiss != null ? afterMiss : witness();
+    boolean admitted = afterMiss != null || entries.admitsPut(key);
     witness.watch(() -> evictIfPresent(key));
-    typeFor(value).offer(key, value, witness);
+    if (admitted) {
+      typeFor(value).offer(key, value, witness);
+    }
+  }
+
+  /** Its own miss does not count as one: the value was read before it. */
+  @Override
+  public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
+    Object present = lookUp(Keys.of(key));
+    if (present != TypedCache.MISS) {
+      return new SimpleValueWrapper(present);
+    }
+    put(key, value);
+    return null;
   }
 
   private TypedCache typeFor(@Nullable Object value) {
@@ -199,7 +215,8 @@ public final class NamedCache implements Cache {
   }
 
   private Witness witness() {
-    View view = platform.orm().oldestView();
+    // The core does not see the snapshot of a transaction that is not on a wrapped DataSource.
+    View view = SpringTransactions.isActive() ? View.UNKNOWN : platform.orm().oldestView();
     Integration hooks = platform.hooks();
     return view == null ? hooks.witness() : hooks.within(view, hooks::witness);
   }
@@ -211,6 +228,9 @@ public final class NamedCache implements Cache {
 
   @Override
   public void clear() {
+    if (!entries.hasLoaders()) {
+      platform.hooks().expectPuts(); // Or this write could count against the first of them.
+    }
     platform.transactions().invalidate(entries.everything());
   }
 }

@@ -5,6 +5,7 @@ import dev.freshet.internal.read.Failures;
 import dev.freshet.internal.transaction.Standby;
 import dev.freshet.internal.write.Targets;
 import dev.freshet.spi.Session;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
@@ -76,8 +77,23 @@ public final class SpringTransactions {
     }
   }
 
-  private void standBy() {
-    if (isActive() && !TransactionSynchronizationManager.hasResource(this)) {
+  /** Like {@link #invalidate} in the thread's transaction, except that a rollback forgets them. */
+  public void invalidateIfCommitted(Targets targets) {
+    standBy();
+    if (!targets.isEmpty()
+        && TransactionSynchronizationManager.getResource(this) instanceof Callbacks callbacks) {
+      callbacks.ifCommitted = Targets.union(List.of(callbacks.ifCommitted, targets));
+    }
+  }
+
+  /** Whether the thread's transaction is one that has been given to {@link #standBy}. */
+  public boolean isStandingBy() {
+    return TransactionSynchronizationManager.hasResource(this);
+  }
+
+  /** Follows the thread's transaction, if it is in one, to its end. */
+  public void standBy() {
+    if (isActive() && !isStandingBy()) {
       var callbacks = new Callbacks(hooks.standby());
       TransactionSynchronizationManager.registerSynchronization(callbacks);
       callbacks.resume();
@@ -86,6 +102,7 @@ public final class SpringTransactions {
 
   private final class Callbacks implements TransactionSynchronization {
     private final Standby standby;
+    private Targets ifCommitted = Targets.NONE;
     private boolean committing;
 
     Callbacks(Standby standby) {
@@ -99,18 +116,28 @@ public final class SpringTransactions {
 
     @Override
     public void suspend() {
+      standby.suspended(true);
       TransactionSynchronizationManager.unbindResourceIfPossible(SpringTransactions.this);
     }
 
     @Override
     public void resume() {
+      standby.suspended(false);
       TransactionSynchronizationManager.bindResource(SpringTransactions.this, this);
     }
 
     @Override
     public void beforeCommit(boolean readOnly) {
       committing = true;
+      if (!ifCommitted.isEmpty()) {
+        hooks.invalidate(ifCommitted);
+      }
       standby.beforeCommit();
+    }
+
+    @Override
+    public void beforeCompletion() {
+      standby.beforeCompletion();
     }
 
     @Override
