@@ -47,6 +47,10 @@
     </dependency>
     <dependency>
       <groupId>dev.freshet</groupId>
+      <artifactId>freshet-cdc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.freshet</groupId>
       <artifactId>freshet-jdbc</artifactId>
     </dependency>
     <dependency>
@@ -128,6 +132,11 @@
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
       <version>4.8.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson-spring-cache</artifactId>
+      <version>4.6.1</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.data</groupId>

@@ -3,6 +3,7 @@ package dev.freshet.bench;
 import static dev.freshet.bench.contender.Contender.CACHEABLE_CAFFEINE;
 import static dev.freshet.bench.contender.Contender.CACHEABLE_FRESHET;
 import static dev.freshet.bench.contender.Contender.CACHEABLE_REDIS;
+import static dev.freshet.bench.contender.Contender.CACHEABLE_REDISSON;
 import static dev.freshet.bench.contender.Contender.CACHED_JETCACHE;
 import static dev.freshet.bench.contender.Contender.CAFFEINE;
 import static dev.freshet.bench.contender.Contender.DIRECT;
@@ -22,6 +23,7 @@ import static dev.freshet.bench.contender.Contender.REDISSON_THROUGH;
 import static dev.freshet.bench.contender.Contender.SPRING;
 import static dev.freshet.bench.contender.Contender.UNCACHED;
 
+import dev.freshet.bench.measure.Following;
 import dev.freshet.bench.measure.Footprint;
 import dev.freshet.bench.measure.Hits;
 import dev.freshet.bench.measure.LogScale;
@@ -69,7 +71,7 @@ final class Scenarios implements Iterable<String> {
               NEAR,
               1.5,
               List.of(CACHEABLE_FRESHET, CACHEABLE_CAFFEINE),
-              List.of(CACHED_JETCACHE, CACHEABLE_REDIS)),
+              List.of(CACHED_JETCACHE, CACHEABLE_REDIS, CACHEABLE_REDISSON)),
           new Scenario(
               "redis-1",
               "Hits in Redis, one thread",
@@ -195,6 +197,8 @@ final class Scenarios implements Iterable<String> {
               "A hot key across 20 expiries",
               new Refresh(),
               Workload.reading(1).withNearSize(10_000).withThreads(2).withNodes(2)),
+          cdc("cdc-lag", "From a raw UPDATE to a fresh read", new Following.Lag(), 10_000),
+          cdc("cdc-bulk", "Following one UPDATE of every row", new Following.Bulk(), 100_000),
           new Scenario(
               "idle",
               "A node that nobody calls",
@@ -271,6 +275,11 @@ final class Scenarios implements Iterable<String> {
         1.5,
         List.of(FRESHET),
         List.of());
+  }
+
+  private static Scenario cdc(String name, String title, Following measurement, int rows) {
+    Workload workload = Workload.reading(rows).withNearSize(2 * rows).onPostgres();
+    return new Scenario(name, title, measurement, workload, 2, List.of(FRESHET), List.of());
   }
 
   private static Scenario once(String name, String title, Measurement measurement, Workload load) {

@@ -15,6 +15,9 @@ import dev.freshet.bench.data.Row;
 import dev.freshet.spring.autoconfigure.FreshetAutoConfiguration;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.redisson.api.RedissonClient;
+import org.redisson.spring.cache.RedissonSpringCacheManager;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
@@ -48,18 +51,13 @@ final class AnnotatedNode implements Node {
     }
 
     @Cacheable(Setup.CACHE_NAME)
-    @Cached(
-        name = Setup.CACHE_NAME,
-        key = "args[0]",
-        cacheType = CacheType.BOTH,
-        syncLocal = true,
-        expire = 3600)
+    @Cached(name = Setup.CACHE_NAME, cacheType = CacheType.BOTH, syncLocal = true, expire = 3600)
     public Row read(Long id) {
       return database.load(id);
     }
 
     @CacheEvict(Setup.CACHE_NAME)
-    @CacheInvalidate(name = Setup.CACHE_NAME, key = "args[0]")
+    @CacheInvalidate(name = Setup.CACHE_NAME)
     public long write(Long id) {
       return database.update(id);
     }
@@ -99,15 +97,33 @@ final class AnnotatedNode implements Node {
         });
   }
 
+  /** The open-source edition has no manager with a local cache. With no TTL, a hit is one HGET. */
+  static Node onRedisson(Setup setup) {
+    RedissonClient client = RedissonNode.connect(setup);
+    return new AnnotatedNode(
+        setup,
+        context -> {
+          context.registerBean(
+              RedissonClient.class, () -> client, bean -> bean.setDestroyMethodName("shutdown"));
+          use(new RedissonSpringCacheManager(client), context);
+        });
+  }
+
   static Node onJetCache(Setup setup) {
+    // JetCache evaluates a key expression in a new SpEL context on every call. Without one the key
+    // is the array of arguments, which its own convertors would turn into JSON.
+    Function<Object, Object> onlyArgument = arguments -> ((Object[]) arguments)[0];
     UnifiedJedis jedis = JedisNode.pool(setup.redisUri(), setup.threads() + 1);
-    var remote = RedisCacheBuilder.createRedisCacheBuilder().jedis(jedis);
+    var remote =
+        RedisCacheBuilder.createRedisCacheBuilder().jedis(jedis).keyConvertor(onlyArgument);
     JetCacheNode.configure(remote);
     var config = new GlobalCacheConfig();
     config.setLocalCacheBuilders(
         Map.of(
             CacheConsts.DEFAULT_AREA,
-            CaffeineCacheBuilder.createCaffeineCacheBuilder().limit(setup.nearSize())));
+            CaffeineCacheBuilder.createCaffeineCacheBuilder()
+                .limit(setup.nearSize())
+                .keyConvertor(onlyArgument)));
     config.setRemoteCacheBuilders(Map.of(CacheConsts.DEFAULT_AREA, remote));
     return new AnnotatedNode(
         setup,

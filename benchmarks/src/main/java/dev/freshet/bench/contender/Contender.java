@@ -26,6 +26,7 @@ public enum Contender {
   CACHEABLE_FRESHET,
   CACHEABLE_CAFFEINE,
   CACHEABLE_REDIS,
+  CACHEABLE_REDISSON,
   CACHED_JETCACHE;
 
   public Node open(Setup setup) {
@@ -51,6 +52,7 @@ public enum Contender {
       case CACHEABLE_FRESHET -> AnnotatedNode.onFreshet(setup);
       case CACHEABLE_CAFFEINE -> AnnotatedNode.onCaffeine(setup);
       case CACHEABLE_REDIS -> AnnotatedNode.onRedis(setup);
+      case CACHEABLE_REDISSON -> AnnotatedNode.onRedisson(setup);
       case CACHED_JETCACHE -> AnnotatedNode.onJetCache(setup);
     };
   }

@@ -13,6 +13,10 @@ public enum Metric {
   WRITE_MILLIS("Mean write, ms", "%,.1f"),
   ROWS_PUT_PER_SECOND("Rows into the database/s", "%,.0f"),
 
+  MEDIAN_LAG_MILLIS("Median lag, ms", "%,.1f"),
+  SLOW_LAG_MILLIS("99th percentile lag, ms", "%,.1f"),
+  ROWS_FOLLOWED_PER_SECOND("Rows followed/s", "%,.0f"),
+
   TAG_MILLIS("Invalidating the tag, ms", "%,.2f"),
   MEDIAN_WRITE_MILLIS("Median write, ms", "%,.2f"),
   SLOW_WRITE_MILLIS("99th percentile write, ms", "%,.2f"),
