@@ -47,7 +47,43 @@ final class BinaryLogTables {
       routes.add(Plan.Route.of(mapping, table, available));
       cascades.addAll(cascadesInto(table, mapping.wide));
     }
-    return new Plan(routes, cascades.stream().distinct().toList());
+    var plan = new Plan(routes, cascades.stream().distinct().toList());
+    for (Table table : plan.columns().keySet()) {
+      checkReadable(table);
+    }
+    return plan;
+  }
+
+  /** Debezium would start, and then fail on every change to one of these MariaDB tables. */
+  private void checkReadable(Table table) throws SQLException {
+    if (has(table, "tables", "table_type = 'SYSTEM VERSIONED'")
+        && !has(table, "columns", "generation_expression = 'ROW START'")) {
+      throw new SetupException(
+          "The changes of %s cannot be read, as its system versioning has hidden columns. Declare"
+              + " its ROW START and ROW END columns.",
+          table);
+    }
+    if (has(table, "statistics", "index_type = 'HASH' AND non_unique = 0")
+        && has(table, "tables", "engine IN ('InnoDB', 'MyISAM')")) {
+      throw new SetupException(
+          "The changes of %s cannot be read, as a unique key USING HASH gives it a hidden column."
+              + " Put that key on a prefix, or on a generated column that holds the hash.",
+          table);
+    }
+    if (has(table, "columns", "column_type LIKE '%COMPRESSED*/'")) {
+      throw new SetupException(
+          "The changes of %s cannot be read, as it has a COMPRESSED column. Use PAGE_COMPRESSED"
+              + " instead.",
+          table);
+    }
+  }
+
+  private boolean has(Table table, String view, String condition) throws SQLException {
+    return sql.isTrue(
+        "SELECT count(*) > 0 FROM information_schema.%s WHERE table_schema = ? AND table_name = ? AND %s"
+            .formatted(view, condition),
+        table.schema(),
+        table.name());
   }
 
   private Table require(String name) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.freshet.cdc;
 
+import dev.freshet.error.FreshetException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
@@ -74,6 +75,9 @@ final class Candidate implements Runnable {
       report(assignment.address().failure(e));
     } catch (RuntimeException e) {
       report(e);
+    } catch (Error e) {
+      // Such as running out of memory. A thread that died would leave the state at FOLLOWING.
+      report(new FreshetException("The follower failed: " + e, e));
     }
     return false;
   }

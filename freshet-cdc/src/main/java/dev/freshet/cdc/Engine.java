@@ -77,7 +77,11 @@ final class Engine implements AutoCloseable {
                 })
             .notifying(this::handle)
             .build();
-    var thread = new Thread(engine, "freshet-follower-engine");
+    startThread(engine);
+  }
+
+  private void startThread(Runnable task) {
+    var thread = new Thread(task, "freshet-follower-engine");
     thread.setDaemon(true);
     thread.setUncaughtExceptionHandler((unused, error) -> stop(error));
     thread.start();
@@ -141,9 +145,22 @@ final class Engine implements AutoCloseable {
 
   @Override
   public void close() {
-    // Debezium refuses to stop while it is starting.
-    settled.completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
-    stop(new CancellationException());
+    close(PATIENCE);
+  }
+
+  /** Debezium refuses to stop while it is starting. If that takes too long, it is stopped later. */
+  void close(Duration patience) {
+    stopped.complete(new CancellationException());
+    settled.copy().completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS).join();
+    if (settled.isDone()) {
+      shutDown();
+    } else {
+      // Not on the thread that settles it, which is one that the shutdown waits for.
+      var unused = settled.thenRun(() -> startThread(this::shutDown));
+    }
+  }
+
+  private void shutDown() {
     try {
       engine.close();
     } catch (IOException | RuntimeException e) {

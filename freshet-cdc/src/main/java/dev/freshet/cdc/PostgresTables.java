@@ -112,7 +112,9 @@ final class PostgresTables {
 
   /**
    * Changes with any DDL that alters what queries return: the WAL shows none of it. A column's xmin
-   * tells of a rewrite that kept its type, and a partition's file of its TRUNCATE.
+   * tells of a rewrite that kept its type, and a partition's file of its TRUNCATE. The row type's
+   * xmin tells of a rename that was undone, during which changes went by under another name. It is
+   * left out while it is that of the table's creation, so that positions saved without it hold.
    */
   String signature(Table table, String publication) throws SQLException {
     return sql.text(
@@ -120,6 +122,8 @@ final class PostgresTables {
             + """
             SELECT md5(string_agg(concat_ws(' ', c.oid, relreplident, relhassubclass AND relkind = 'r',
               CASE WHEN relispartition THEN relfilenode END,
+              (SELECT t.xmin FROM pg_type t JOIN pg_attribute a ON attrelid = c.oid AND attname = 'ctid'
+                WHERE t.oid = reltype AND NOT t.xmin = a.xmin),
               (SELECT array_agg(xmin::text ORDER BY attnum) FROM pg_attribute
                 WHERE attrelid = c.oid AND attnum > 0),
               (SELECT array_agg(indexrelid) FROM pg_index WHERE indrelid = c.oid AND indisprimary),

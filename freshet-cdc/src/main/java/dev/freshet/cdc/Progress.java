@@ -71,7 +71,7 @@ final class Progress {
         () -> logger.info("The follower is {}.", next));
     try {
       listener.accept(stats);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       logger.error("A follower's listener failed.", e);
     }
   }

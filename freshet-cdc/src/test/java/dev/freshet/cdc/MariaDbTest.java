@@ -101,6 +101,27 @@ class MariaDbTest extends FollowerContract {
   }
 
   @Test
+  void tablesWhoseChangesCannotBeReadAreRefusedAndTheirFixesAreNot() throws SQLException {
+    run(
+        "CREATE TABLE versioned (id int) WITH SYSTEM VERSIONING",
+        "CREATE TABLE hashed (id text UNIQUE)",
+        "CREATE TABLE packed (id text COMPRESSED)",
+        """
+        CREATE TABLE mended (id int, body text, PRIMARY KEY (id) USING HASH, UNIQUE (body(20)),
+          since timestamp(6) GENERATED ALWAYS AS ROW START,
+          till timestamp(6) GENERATED ALWAYS AS ROW END, PERIOD FOR SYSTEM_TIME (since, till))
+        PAGE_COMPRESSED=1 WITH SYSTEM VERSIONING
+        """);
+
+    assertRefused(builder(url, Mapping.from("versioned").toTag("t")), "ROW START");
+    assertRefused(builder(url, Mapping.from("hashed").toTag("t")), "USING HASH");
+    assertRefused(builder(url, Mapping.from("packed").toTag("t")), "COMPRESSED column");
+    Follower follower = follow(Mapping.from("mended", "id").toKey("product"));
+    run("INSERT INTO mended (id) VALUES (1)");
+    eventually(() -> assertThat(follower.stats().changes()).isOne());
+  }
+
+  @Test
   void aLogWithoutWholeRowsIsRefused() throws SQLException {
     for (String setting : List.of("binlog_format=ROW", "binlog_row_image=FULL")) {
       run("SET GLOBAL " + setting.replace("ROW", "MIXED").replace("FULL", "MINIMAL"));

@@ -7,7 +7,13 @@ import dev.freshet.Cache;
 import dev.freshet.servers.DatabaseServer;
 import dev.freshet.servers.PostgresServer;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.AbstractList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class PostgresTest extends FollowerContract {
@@ -106,6 +112,74 @@ class PostgresTest extends FollowerContract {
 
     run("TRUNCATE early");
     awaitValue(sales, 1L, null);
+  }
+
+  @Test
+  void aChangeMadeWhileTheTableHadAnotherNameIsNotMissed() throws SQLException {
+    follow(PRODUCT).close();
+    warm(products, 1L);
+    run(
+        "ALTER TABLE product RENAME TO aside",
+        "UPDATE aside SET name = 'new' WHERE id = 1",
+        "ALTER TABLE aside RENAME TO product");
+
+    follow(PRODUCT);
+
+    assertThat(products.get(1L)).isEqualTo("new");
+  }
+
+  @Test
+  void anEngineThatIsClosedDuringASlowStartStopsOnceItHasStarted() throws SQLException {
+    var address = new Address(url, Map.of());
+    var table = new Table("public", "product");
+    var log = new PostgresLog(address, sql, "slow_start");
+    log.subscribe(Set.of(table));
+    // Debezium creates the missing slot as it starts, which waits for this transaction.
+    Sql blocker = connect();
+    blocker.run("BEGIN; SELECT pg_current_xact_id()");
+    var engine = new Engine(address, log.connector(""), Map.of(table, Set.of("id")), any -> {});
+    eventually(() -> assertThat(slots("active")).containsExactly("t"));
+
+    engine.close(Duration.ZERO);
+    blocker.run("COMMIT");
+
+    String readers =
+        "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walsender' AND datname = current_database()";
+    eventually(() -> assertThat(sql.rows(readers)).isEmpty());
+  }
+
+  @Test
+  void anErrorOnItsThreadOrInAListenerDoesNotEndTheFollower() throws SQLException {
+    var outOfMemory = new AtomicBoolean();
+    var mappings =
+        new AbstractList<Mapping>() {
+          @Override
+          public Mapping get(int index) {
+            return PRODUCT;
+          }
+
+          @Override
+          public int size() {
+            if (outOfMemory.getAndSet(false)) {
+              throw new OutOfMemoryError("once");
+            }
+            return 1;
+          }
+        };
+    var assignment = new Assignment(node, new Address(url, Map.of()), "shop", mappings);
+    Consumer<FollowerStats> faulty =
+        stats -> {
+          throw new AssertionError("always");
+        };
+    Follower follower = closing(Follower.start(assignment, faulty));
+
+    outOfMemory.set(true);
+
+    awaitState(follower, Follower.State.RETRYING);
+    assertThat(follower.stats().problem().orElseThrow()).contains("OutOfMemoryError");
+    warm(products, 1L);
+    run("UPDATE product SET name = 'new' WHERE id = 1");
+    awaitValue(products, 1L, "new");
   }
 
   @Test
