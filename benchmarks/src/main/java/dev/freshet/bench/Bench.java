@@ -185,7 +185,7 @@ public final class Bench implements Callable<Integer> {
     String[] redisArguments = scenario.measurement().redisArguments().toArray(String[]::new);
     try (RedisServer redis = RedisServer.start(redisArguments);
         FaultyProxy link = FaultyProxy.to(redis.port())) {
-      link.delay(Duration.ofMillis(workload.delayMillis()));
+      link.distance(Duration.ofMillis(workload.delayMillis()));
       Trial trial =
           new Trial(
               contender,

@@ -21,7 +21,7 @@ import redis.clients.jedis.Protocol;
 final class LogReader {
   private static final int SPARE_RECORDS = 8;
 
-  /** Only the script keeps a log that nobody writes from expiring. */
+  /** Only the script keeps the log from expiring. */
   private static final long SCRIPT_PERIOD_NANOS = Duration.ofMinutes(10).toNanos();
 
   private final byte[] name;
@@ -37,10 +37,7 @@ final class LogReader {
   }
 
   Log.Page sync(Log.Tail from, long token, Duration windowIfNew, Function<Request, Reply> server) {
-    boolean mayGlance =
-        from.identity() != Log.NONE
-            && from.soleReader() != token
-            && System.nanoTime() - scriptRanAt < SCRIPT_PERIOD_NANOS;
+    boolean mayGlance = from.identity() != Log.NONE && from.soleReader() != token;
     Log.Page page = mayGlance ? pageIn(server.apply(glance(from)), from) : null;
     if (page == null) {
       List<byte[]> arguments =
@@ -79,7 +76,8 @@ final class LogReader {
     }
     recordsLately = (int) Math.max(count, recordsLately * 15L / 16);
     boolean claimed = tail.soleReader() != Log.NONE && tail.soleReader() != from.soleReader();
-    return claimed || count * Long.BYTES > records.length
+    boolean scriptIsDue = System.nanoTime() - scriptRanAt >= SCRIPT_PERIOD_NANOS;
+ return claimed || scriptIsDue || count * Long.BYTES > records.length
         ? null
         : new Log.Page(tail, true, Layout.hashes(records, (int) count));
   }

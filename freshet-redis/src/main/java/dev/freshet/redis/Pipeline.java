@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
  * connect, which may block in a name lookup, and do I/O for a virtual thread, whose interrupt would
  * close the socket.
  *
- * <p>The next batch goes when the last is answered. If that takes long, as it does with a distant
- * server, it goes with the next call, which would otherwise wait out two round trips.
+ * <p>The next batch goes when the last is answered, or with the first call after a short spacing.
+ * If the server is too far to answer within that, the first call waits out the spacing and then
+ * sends, so that no call takes two round trips.
  *
  * <p>Callers have no timeouts of their own. When the server stalls, the watchdog fails the batches
  * and the queue together, so no call waits for more than one timeout.
@@ -35,7 +36,7 @@ final class Pipeline {
   private static final int MAX_BATCH_KEYS = 1024;
 
   /** The least time between batches while one is unanswered, so that they stay worth sending. */
-  private static final long SPACING_NANOS = Long.getLong("sp", 250_000);
+  private static final long SPACING_NANOS = 150_000;
 
   private final Endpoint server;
   private final Threads threads;
@@ -46,6 +47,7 @@ final class Pipeline {
   private boolean hasSender;
   private boolean hasReceiver;
   private long lastSentAt;
+ private long quickestAnswer;
   private boolean closed;
 
   Pipeline(Endpoint server, Threads threads) {
@@ -105,7 +107,8 @@ final class Pipeline {
     synchronized (this) {
       if (!closed && queue.size() < MAX_QUEUED) {
         calls.forEach(queue::add);
-        return needsSender() ? new Shift() : null;
+        long early = quickestAnswer > SPACING_NANOS ? SPACING_NANOS : 0;
+        return needsSender(early) ? new Shift(early) : null;
       }
       refusal =
           closed
@@ -116,12 +119,13 @@ final class Pipeline {
     return null;
   }
 
-  private boolean needsSender() {
+  /** Whether a batch may go now, or in this many nanoseconds. */
+ private boolean needsSender(long within) {
     return !hasSender
         && !queue.isEmpty()
         && (unanswered.isEmpty()
             || (unanswered.size() < MAX_UNANSWERED
-                && System.nanoTime() - lastSentAt >= SPACING_NANOS));
+                && System.nanoTime() + within - lastSentAt >= SPACING_NANOS));
   }
 
   private synchronized List<Call> takeBatch() {
@@ -148,13 +152,14 @@ final class Pipeline {
   private final class Shift {
     private boolean sends;
     private boolean isAlone;
+ private long notBefore;
 
     /** The oldest unanswered batch, if this is the receiver. */
     private @Nullable Batch awaited;
 
-    Shift() {
-      takeUpRoles();
-    }
+    Shift(long early) {
+ takeUpRoles(early);
+ }
 
     void startHere() {
       Connection connection = Threads.currentIsVirtual() ? null : server.connection(isAlone);
@@ -192,11 +197,14 @@ final class Pipeline {
         send(connection != null ? connection : server.connect());
       } catch (StoreException e) {
         fail(takeAll(), e);
-        takeUpRoles();
+ takeUpRoles(0);
       }
     }
 
     private void send(Connection connection) {
+ if (!isAlone) {
+ Threads.sleep(notBefore - System.nanoTime());
+ }
       List<Call> calls = takeBatch();
       Batch batch = null;
       try {
@@ -208,9 +216,9 @@ final class Pipeline {
       synchronized (Pipeline.this) {
         if (batch != null) {
           unanswered.add(batch);
-          lastSentAt = System.nanoTime();
-        }
-        takeUpRoles();
+          lastSentAt = batch.sentAt;
+ }
+ takeUpRoles(0);
       }
     }
 
@@ -230,7 +238,10 @@ final class Pipeline {
       } finally {
         synchronized (Pipeline.this) {
           unanswered.remove();
-          takeUpRoles();
+          long took = System.nanoTime() - batch.sentAt;
+          // It creeps up, so that a longer route is noticed.
+          quickestAnswer = Math.min(took, quickestAnswer + 1_000);
+          takeUpRoles(0);
         }
       }
     }
@@ -241,11 +252,12 @@ final class Pipeline {
       }
     }
 
-    private void takeUpRoles() {
+    private void takeUpRoles(long early) {
       synchronized (Pipeline.this) {
         hasSender &= !sends;
         hasReceiver &= awaited == null;
-        sends = needsSender();
+        sends = needsSender(early);
+ notBefore = lastSentAt + SPACING_NANOS;
         awaited = hasReceiver ? null : unanswered.peek();
         hasSender |= sends;
         hasReceiver |= awaited != null;

@@ -4,7 +4,10 @@
 -- was there too.
 local function otherWriters(kind, bytes, writer)
   local others, last, found = {}, 0, false
-  if kind == MARK then
+  if kind == MARK and #bytes == PREFIX_END + WRITER_SIZE and tokenOf(bytes) == writer then
+    -- The usual Close. A mark goes with its last id, so there is no need to ask the time.
+    found = true
+  elseif kind == MARK then
     for at = PREFIX_END + 1, #bytes, WRITER_SIZE do
       local id, deadline = struct.unpack('>c8I6', bytes, at)
       if deadline > now() and id == writer then

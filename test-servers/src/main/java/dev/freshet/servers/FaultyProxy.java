@@ -1,5 +1,6 @@
 package dev.freshet.servers;
 
+import java.util.Arrays;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,6 +21,7 @@ public final class FaultyProxy implements AutoCloseable {
   private volatile boolean droppingRequests;
   private volatile boolean droppingReplies;
   private volatile Duration delay = Duration.ZERO;
+ private volatile Duration distance = Duration.ZERO;
 
   private FaultyProxy(ServerSocket listener, int targetPort) {
     this.listener = listener;
@@ -71,7 +73,12 @@ public final class FaultyProxy implements AutoCloseable {
     droppingReplies = true;
   }
 
-  /** Holds each chunk of traffic for this long, in each direction. */
+  /** Delays all traffic by this long in each direction, as distance does: chunks travel together. */
+  public void distance(Duration delay) {
+    this.distance = delay;
+  }
+
+  /** Holds each chunk of traffic for this long before it takes the next, in each direction. */
   public void delay(Duration delay) {
     this.delay = delay;
   }
@@ -82,7 +89,8 @@ public final class FaultyProxy implements AutoCloseable {
     droppingRequests = false;
     droppingReplies = false;
     delay = Duration.ZERO;
-    links.stream().filter(link -> link.lostBytes).forEach(Link::close);
+ distance = Duration.ZERO;
+ links.stream().filter(link -> link.lostBytes).forEach(Link::close);
   }
 
   @Override
@@ -149,7 +157,8 @@ public final class FaultyProxy implements AutoCloseable {
 
     private void forward(Socket from, Socket to) {
       byte[] buffer = new byte[64 * 1024];
-      try {
+ DelayLine line = null;
+ try {
         to.setTcpNoDelay(true);
         InputStream in = from.getInputStream();
         for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
@@ -160,12 +169,20 @@ public final class FaultyProxy implements AutoCloseable {
           if (!wait.isZero()) {
             Thread.sleep(wait.toMillis(), wait.toNanosPart() % 1_000_000);
           }
-          to.getOutputStream().write(buffer, 0, length);
+          if (line == null && !distance.isZero()) {
+            line = new DelayLine(to);
+            spawn(line::run);
+          }
+          if (line == null) {
+            to.getOutputStream().write(buffer, 0, length);
+          } else {
+            line.add(Arrays.copyOf(buffer, length), distance);
+          }
         }
       } catch (IOException | InterruptedException ended) {
         // Either side going away ends the link.
-      } finally {
-        close();
+ } finally {
+ close();
       }
     }
 
