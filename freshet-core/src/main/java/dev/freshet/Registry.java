@@ -17,13 +17,18 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A node's caches by name. */
 final class Registry {
   private static final int MAX_CACHES = 10_000;
   private static final long SWEEP_PERIOD = Duration.ofMinutes(1).toNanos();
+
+  /** After a review, the next waits this many times as long as it took. */
+  private static final int REVIEW_REST = 9;
 
   /**
    * Everything about a cache but its loaders.
@@ -57,11 +62,14 @@ final class Registry {
   private final Map<String, List<Defined>> caches = new ConcurrentHashMap<>();
   private final List<BiConsumer<String, Supplier<CacheStats>>> observers = new ArrayList<>();
 
+  private final AtomicBoolean reviewing = new AtomicBoolean();
+
   private final Map<String, Backlog<?>> backlogs = new HashMap<>();
   private final List<BiConsumer<String, Backlog<?>>> backlogObservers = new ArrayList<>();
 
   Registry(Node node) {
     this.node = node;
+    node.log().beforeForgetting(this::reviewSoon);
     node.environment().schedule(this::sweep, SWEEP_PERIOD);
   }
 
@@ -130,9 +138,25 @@ final class Registry {
   }
 
   private void sweep() {
-    caches.values().stream()
-        .flatMap(List::stream)
-        .forEach(defined -> defined.reader().removeExpired());
+    readers().forEach(Reader::removeExpired);
     node.environment().schedule(this::sweep, SWEEP_PERIOD);
+  }
+
+  private void reviewSoon() {
+    if (reviewing.compareAndSet(false, true)) {
+      node.environment().schedule(this::review, 0);
+    }
+  }
+
+  /** Without this, a near copy that nobody reads during one lap of the log would be a miss. */
+  private void review() {
+    long start = node.clock().now();
+    readers().forEach(Reader::reviewCopies);
+    long rest = REVIEW_REST * (node.clock().now() - start);
+    node.environment().schedule(() -> reviewing.set(false), rest);
+  }
+
+  private Stream<Reader<?, ?>> readers() {
+    return caches.values().stream().flatMap(List::stream).map(Defined::reader);
   }
 }

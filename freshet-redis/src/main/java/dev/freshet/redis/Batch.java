@@ -27,7 +27,7 @@ final class Batch {
 
   final List<Call> calls;
   final Connection connection;
- final long sentAt = System.nanoTime();
+  final long sentAt = System.nanoTime();
   private final ServerState before;
   private final @Nullable Object[] values;
   private ServerState after = ServerState.NONE;

@@ -77,7 +77,7 @@ final class LogReader {
     recordsLately = (int) Math.max(count, recordsLately * 15L / 16);
     boolean claimed = tail.soleReader() != Log.NONE && tail.soleReader() != from.soleReader();
     boolean scriptIsDue = System.nanoTime() - scriptRanAt >= SCRIPT_PERIOD_NANOS;
- return claimed || scriptIsDue || count * Long.BYTES > records.length
+    return claimed || scriptIsDue || count * Long.BYTES > records.length
         ? null
         : new Log.Page(tail, true, Layout.hashes(records, (int) count));
   }

@@ -47,7 +47,7 @@ final class Pipeline {
   private boolean hasSender;
   private boolean hasReceiver;
   private long lastSentAt;
- private long quickestAnswer;
+  private long quickestAnswer;
   private boolean closed;
 
   Pipeline(Endpoint server, Threads threads) {
@@ -120,7 +120,7 @@ final class Pipeline {
   }
 
   /** Whether a batch may go now, or in this many nanoseconds. */
- private boolean needsSender(long within) {
+  private boolean needsSender(long within) {
     return !hasSender
         && !queue.isEmpty()
         && (unanswered.isEmpty()
@@ -152,14 +152,14 @@ final class Pipeline {
   private final class Shift {
     private boolean sends;
     private boolean isAlone;
- private long notBefore;
+    private long notBefore;
 
     /** The oldest unanswered batch, if this is the receiver. */
     private @Nullable Batch awaited;
 
     Shift(long early) {
- takeUpRoles(early);
- }
+      takeUpRoles(early);
+    }
 
     void startHere() {
       Connection connection = Threads.currentIsVirtual() ? null : server.connection(isAlone);
@@ -197,14 +197,14 @@ final class Pipeline {
         send(connection != null ? connection : server.connect());
       } catch (StoreException e) {
         fail(takeAll(), e);
- takeUpRoles(0);
+        takeUpRoles(0);
       }
     }
 
     private void send(Connection connection) {
- if (!isAlone) {
- Threads.sleep(notBefore - System.nanoTime());
- }
+      if (!isAlone) {
+        Threads.sleep(notBefore - System.nanoTime());
+      }
       List<Call> calls = takeBatch();
       Batch batch = null;
       try {
@@ -217,8 +217,8 @@ final class Pipeline {
         if (batch != null) {
           unanswered.add(batch);
           lastSentAt = batch.sentAt;
- }
- takeUpRoles(0);
+        }
+        takeUpRoles(0);
       }
     }
 
@@ -257,7 +257,7 @@ final class Pipeline {
         hasSender &= !sends;
         hasReceiver &= awaited == null;
         sends = needsSender(early);
- notBefore = lastSentAt + SPACING_NANOS;
+        notBefore = lastSentAt + SPACING_NANOS;
         awaited = hasReceiver ? null : unanswered.peek();
         hasSender |= sends;
         hasReceiver |= awaited != null;

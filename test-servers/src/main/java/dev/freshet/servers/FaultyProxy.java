@@ -1,6 +1,5 @@
 package dev.freshet.servers;
 
-import java.util.Arrays;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,6 +8,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -21,7 +21,7 @@ public final class FaultyProxy implements AutoCloseable {
   private volatile boolean droppingRequests;
   private volatile boolean droppingReplies;
   private volatile Duration delay = Duration.ZERO;
- private volatile Duration distance = Duration.ZERO;
+  private volatile Duration distance = Duration.ZERO;
 
   private FaultyProxy(ServerSocket listener, int targetPort) {
     this.listener = listener;
@@ -73,7 +73,9 @@ public final class FaultyProxy implements AutoCloseable {
     droppingReplies = true;
   }
 
-  /** Delays all traffic by this long in each direction, as distance does: chunks travel together. */
+  /**
+   * Delays all traffic by this long in each direction, as distance does: chunks travel together.
+   */
   public void distance(Duration delay) {
     this.distance = delay;
   }
@@ -89,8 +91,8 @@ public final class FaultyProxy implements AutoCloseable {
     droppingRequests = false;
     droppingReplies = false;
     delay = Duration.ZERO;
- distance = Duration.ZERO;
- links.stream().filter(link -> link.lostBytes).forEach(Link::close);
+    distance = Duration.ZERO;
+    links.stream().filter(link -> link.lostBytes).forEach(Link::close);
   }
 
   @Override
@@ -157,8 +159,8 @@ public final class FaultyProxy implements AutoCloseable {
 
     private void forward(Socket from, Socket to) {
       byte[] buffer = new byte[64 * 1024];
- DelayLine line = null;
- try {
+      DelayLine line = null;
+      try {
         to.setTcpNoDelay(true);
         InputStream in = from.getInputStream();
         for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
@@ -181,8 +183,8 @@ public final class FaultyProxy implements AutoCloseable {
         }
       } catch (IOException | InterruptedException ended) {
         // Either side going away ends the link.
- } finally {
- close();
+      } finally {
+        close();
       }
     }
 

@@ -35,7 +35,7 @@ public final class LogFollower implements Log.Passenger {
   private static final long HURRY = Duration.ofMillis(20).toNanos();
 
   /** A sync that travels with another step costs little, so it may go this often in a window. */
-  private static final int RIDES_PER_WINDOW = Integer.getInteger("rides", 8);
+  private static final int RIDES_PER_WINDOW = 8;
 
   final Tenure tenure = new Tenure();
 
@@ -57,6 +57,10 @@ public final class LogFollower implements Log.Passenger {
   private volatile Log.Tail tail = Log.Tail.MISSING;
   private volatile boolean rideWanted;
   private volatile long hurryUntil;
+  private volatile Runnable onForgetting = () -> {};
+
+  /** Belongs to the sync that is under way. */
+  private long warnedAt;
 
   LogFollower(
       Link link,
@@ -71,6 +75,14 @@ public final class LogFollower implements Log.Passenger {
     this.windowIfNew = windowIfNew;
     this.patience = 3 * timeout.toNanos();
     this.shared = shared;
+  }
+
+  /**
+   * Has the listener told well before the node forgets records, after which a question about an
+   * older position gets a cautious yes. It must not block.
+   */
+  public void beforeForgetting(Runnable listener) {
+    onForgetting = listener;
   }
 
   /** Where this node is. Note it before a fetch, to ask later what has been written since. */
@@ -263,6 +275,10 @@ public final class LogFollower implements Log.Passenger {
     window = page.tail().window().toNanos();
     syncedAt = sync.sentAt;
     finished = sync.number;
+    if (position() - warnedAt >= Log.CAPACITY / 2) {
+      warnedAt = position();
+      onForgetting.run();
+    }
   }
 
   /** The one sync that is under way. Only its sender uses the numbers. */

@@ -104,6 +104,7 @@ final class Filler<K, V> {
     var leases = new Leases(requests);
     try {
       landFound(requests, audience);
+
       List<Request<K, V>> ready =
           Request.those(requests, r -> r.found == Found.MARKED || leases.guards.containsKey(r));
       if (!ready.isEmpty()) {

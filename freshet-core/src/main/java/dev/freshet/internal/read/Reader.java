@@ -225,6 +225,7 @@ public final class Reader<K, V> {
   /** Resolves what it can. Returns whether there was any copy, usable or not. */
   private boolean findNear(List<Request<K, V>> requests, long start) {
     boolean hadCopy = false;
+
     try {
       for (Request<K, V> request : requests) {
         Copy<V> copy = cache.near.get(request.nearKey);
@@ -353,6 +354,11 @@ public final class Reader<K, V> {
 
   public void removeExpired() {
     cache.near.removeExpired(node.clock().now());
+  }
+
+  /** Checks each near copy against the log, so that its next check need not look as far back. */
+  public void reviewCopies() {
+    cache.near.iterator().forEachRemaining(copy -> copy.isUntouched(node.log()));
   }
 
   public CacheStats stats() {
