@@ -34,6 +34,10 @@ abstract class Rig {
   final Map<Long, String> rows = new ConcurrentHashMap<>(Map.of(1L, "old", 2L, "two"));
   final AtomicInteger loads = new AtomicInteger();
   final AtomicInteger sleeps = new AtomicInteger();
+
+  /** Chores that are pending or running, of those that were due within a second. */
+  final AtomicInteger briefChores = new AtomicInteger();
+
   final List<Event> events = new CopyOnWriteArrayList<>();
 
   /** The names of the steps that reached the store. */
@@ -73,6 +77,9 @@ abstract class Rig {
         proxy(
             Environment.class,
             (method, args) -> {
+              if (method.getName().equals("schedule") && (Long) args[1] < SECONDS.toNanos(1)) {
+                args[0] = counted((Runnable) args[0]);
+              }
               sleeps.addAndGet(method.getName().equals("sleep") ? 1 : 0);
               return method.getName().equals("nanoTime") ? nanoTime() : method.invoke(real, args);
             });
@@ -85,6 +92,17 @@ abstract class Rig {
     Freshet node = options.apply(builder).build();
     nodes.add(node);
     return node;
+  }
+
+  private Runnable counted(Runnable chore) {
+    briefChores.incrementAndGet();
+    return () -> {
+      try {
+        chore.run();
+      } finally {
+        briefChores.decrementAndGet();
+      }
+    };
   }
 
   Object step(Method method, Object[] args) throws ReflectiveOperationException {

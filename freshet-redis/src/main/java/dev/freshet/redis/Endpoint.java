@@ -2,6 +2,7 @@ package dev.freshet.redis;
 
 import dev.freshet.spi.StoreException;
 import java.io.IOException;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
@@ -64,7 +65,7 @@ final class Endpoint {
       connection = opened;
       return opened;
     } catch (IOException | RuntimeException | Error e) {
-      throw abort(fresh, e, Failures.cannotConnect(address, e));
+      throw abort(fresh, e, Failures::cannotConnect);
     }
   }
 
@@ -79,7 +80,16 @@ final class Endpoint {
 
   /** Ends a connection that has failed, and returns the best account of why. */
   StoreException lost(Connection failed, Throwable cause) {
-    return abort(failed.socket, cause, Failures.lost(address, cause));
+    return abort(failed.socket, cause, Failures::lost);
+  }
+
+  /** Ends the connection, whatever state it is in. */
+  StoreException drop() {
+    WatchedSocket current = socket;
+    if (current != null) {
+      current.abort();
+    }
+    return Failures.passing("A thread failed while it used the connection to " + this);
   }
 
   /** The watchdog's look. It ends a stalled connection, after telling the listener. */
@@ -93,10 +103,7 @@ final class Endpoint {
 
   synchronized void close() {
     closed = true;
-    WatchedSocket current = socket;
-    if (current != null) {
-      current.abort();
-    }
+    drop();
   }
 
   StoreException retired() {
@@ -112,12 +119,17 @@ final class Endpoint {
     }
   }
 
-  private StoreException abort(WatchedSocket failed, Throwable cause, StoreException otherwise) {
+  private StoreException abort(
+      WatchedSocket failed,
+      Throwable cause,
+      BiFunction<HostAndPort, Throwable, StoreException> otherwise) {
     failed.abort();
     if (cause instanceof StoreException known) {
       return known;
     }
-    return failed.hasStalled() ? Failures.timedOut(address, access.timeout()) : otherwise;
+    return failed.hasStalled()
+        ? Failures.timedOut(address, access.timeout())
+        : otherwise.apply(address, cause);
   }
 
   @Override

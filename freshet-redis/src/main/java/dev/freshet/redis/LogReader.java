@@ -21,6 +21,9 @@ import redis.clients.jedis.Protocol;
 final class LogReader {
   private static final int SPARE_RECORDS = 8;
 
+  /** For more records than this the script costs little extra, and a wrong guess a lot. */
+  private static final int MAX_EXPECTED = 1024;
+
   /** Only the script keeps the log from expiring. */
   private static final long SCRIPT_PERIOD_NANOS = Duration.ofMinutes(10).toNanos();
 
@@ -74,7 +77,7 @@ final class LogReader {
         || !(answers.get(1) instanceof byte[] records)) {
       return null;
     }
-    recordsLately = (int) Math.max(count, recordsLately * 15L / 16);
+    recordsLately = (int) Math.min(MAX_EXPECTED, Math.max(count, recordsLately * 15L / 16));
     boolean claimed = tail.soleReader() != Log.NONE && tail.soleReader() != from.soleReader();
     boolean scriptIsDue = System.nanoTime() - scriptRanAt >= SCRIPT_PERIOD_NANOS;
     return claimed || scriptIsDue || count * Long.BYTES > records.length

@@ -49,6 +49,7 @@ final class Pipeline {
   private long lastSentAt;
   private long quickestAnswer;
   private boolean closed;
+  private @Nullable Shift broken;
 
   Pipeline(Endpoint server, Threads threads) {
     this.server = server;
@@ -74,7 +75,7 @@ final class Pipeline {
   void sendFromHere(List<Call> calls) {
     Shift shift = enqueue(calls);
     if (shift != null) {
-      shift.startHere();
+      shift.run(true);
     }
   }
 
@@ -89,6 +90,9 @@ final class Pipeline {
 
   /** The watchdog's look. */
   void tick() {
+    for (Shift shift = takeBroken(); shift != null; shift = takeBroken()) {
+      shift.rescue();
+    }
     // The queue goes first, or the next sender would start on it with a new connection.
     server.tick(timedOut -> fail(takeAll(), timedOut));
   }
@@ -108,7 +112,12 @@ final class Pipeline {
       if (!closed && queue.size() < MAX_QUEUED) {
         calls.forEach(queue::add);
         long early = quickestAnswer > SPACING_NANOS ? SPACING_NANOS : 0;
-        return needsSender(early) ? new Shift(early) : null;
+        if (hasSender || !mayGo(early)) {
+          return null;
+        }
+        Shift shift = new Shift();
+        shift.takeUpRoles(early);
+        return shift;
       }
       refusal =
           closed
@@ -120,22 +129,24 @@ final class Pipeline {
   }
 
   /** Whether a batch may go now, or in this many nanoseconds. */
-  private boolean needsSender(long within) {
-    return !hasSender
-        && !queue.isEmpty()
+  private boolean mayGo(long within) {
+    return !queue.isEmpty()
         && (unanswered.isEmpty()
             || (unanswered.size() < MAX_UNANSWERED
                 && System.nanoTime() + within - lastSentAt >= SPACING_NANOS));
   }
 
-  private synchronized List<Call> takeBatch() {
-    List<Call> calls = new ArrayList<>(Math.min(queue.size(), MAX_BATCH_KEYS));
+  private synchronized void takeBatch(List<Call> calls) {
     for (int keys = 0; keys < MAX_BATCH_KEYS && !queue.isEmpty(); ) {
-      Call call = queue.remove();
-      calls.add(call);
-      keys += call.request().keys().size();
+      calls.add(queue.element());
+      keys += queue.remove().request().keys().size();
     }
-    return calls;
+  }
+
+  private synchronized @Nullable Shift takeBroken() {
+    Shift shift = broken;
+    broken = shift == null ? null : shift.nextBroken;
+    return shift;
   }
 
   private synchronized List<Call> takeAll() {
@@ -157,47 +168,97 @@ final class Pipeline {
     /** The oldest unanswered batch, if this is the receiver. */
     private @Nullable Batch awaited;
 
-    Shift(long early) {
-      takeUpRoles(early);
+    // Calls that only this shift knows of.
+    private List<Call> leaving = List.of();
+    private List<Call> arriving = List.of();
+    private @Nullable Batch answered;
+
+    private @Nullable Shift nextBroken;
+
+    /** Runs a caller's part, or an own thread's. */
+    void run(boolean isCaller) {
+      boolean ended = false;
+      try {
+        if (isCaller) {
+          doOneBatch();
+        } else {
+          doAllThereIs();
+        }
+        ended = true;
+      } finally {
+        // With no stack or memory left, this is all that can be done. The watchdog does the rest.
+        if (!ended) {
+          synchronized (Pipeline.this) {
+            nextBroken = broken;
+            broken = this;
+          }
+        }
+      }
     }
 
-    void startHere() {
+    private void doOneBatch() {
       Connection connection = Threads.currentIsVirtual() ? null : server.connection(isAlone);
-      Batch answered = null;
       if (connection != null) {
         send(connection);
-        answered = sends ? null : receive();
+        if (!sends) {
+          receive();
+        }
       }
-      if (isNeeded()) {
-        handOver();
-      }
-      deliver(answered);
+      handOver();
+      deliver();
     }
 
-    void handOver() {
-      threads.drive(this::finish);
-    }
-
-    private void finish() {
-      Batch answered = null;
-      while (isNeeded()) {
-        if (sends) {
-          connectAndSend();
+    private void doAllThereIs() {
+      while (sends || awaited != null) {
+        Connection connection = sends ? server.connection(isAlone) : null;
+        if (connection != null) {
+          send(connection);
         }
         // After the send, so that the server works while the callers are woken.
-        deliver(answered);
-        answered = sends ? null : receive();
+        deliver();
+        if (connection == null && awaited == null) {
+          connectAndSend();
+        } else if (connection == null || !sends) {
+          // Batches on a lost connection fail here, rather than wait for the next to open.
+          receive();
+        }
       }
-      deliver(answered);
+      deliver();
+    }
+
+    /** Gives this shift's roles, if any, to a thread of the store's own. */
+    void handOver() {
+      if (sends || awaited != null) {
+        Shift next = new Shift();
+        next.sends = sends;
+        next.isAlone = isAlone;
+        next.notBefore = notBefore;
+        next.awaited = awaited;
+        threads.drive(() -> next.run(false));
+        sends = false;
+        awaited = null;
+      }
+    }
+
+    /** Ends a shift that an error cut short, on a connection that may be mid-command. */
+    void rescue() {
+      StoreException failure = server.drop();
+      fail(leaving, failure);
+      fail(arriving, failure);
+      synchronized (Pipeline.this) {
+        takeUpRoles(0);
+      }
+      handOver();
     }
 
     private void connectAndSend() {
-      Connection connection = server.connection(isAlone);
       try {
-        send(connection != null ? connection : server.connect());
+        send(server.connect());
       } catch (StoreException e) {
         fail(takeAll(), e);
-        takeUpRoles(0);
+        synchronized (Pipeline.this) {
+          takeUpRoles(0);
+        }
       }
     }
 
@@ -205,68 +266,66 @@ final class Pipeline {
       if (!isAlone) {
         Threads.sleep(notBefore - System.nanoTime());
       }
-      List<Call> calls = takeBatch();
+      leaving = new ArrayList<>();
+      takeBatch(leaving);
       Batch batch = null;
       try {
         connection.socket.beginBatch(isAlone);
-        batch = calls.isEmpty() ? null : Batch.send(calls, connection);
+        batch = leaving.isEmpty() ? null : Batch.send(leaving, connection);
       } catch (IOException | RuntimeException | Error e) {
-        fail(calls, server.lost(connection, e));
+        fail(leaving, server.lost(connection, e));
       }
       synchronized (Pipeline.this) {
         if (batch != null) {
           unanswered.add(batch);
           lastSentAt = batch.sentAt;
         }
+        leaving = List.of();
         takeUpRoles(0);
       }
     }
 
-    /** Returns the batch that was answered, if any. */
-    private @Nullable Batch receive() {
+    private void receive() {
       Batch batch = awaited;
       if (batch == null) {
-        return null;
+        return;
       }
+      arriving = batch.calls;
       try {
         server.heard(batch.connection, batch.receive());
-        return batch;
+        answered = batch;
       } catch (IOException | RuntimeException | Error e) {
         // Whatever it was, replies may be left unread, and other threads are waiting.
-        fail(batch.calls, server.lost(batch.connection, e));
-        return null;
-      } finally {
-        synchronized (Pipeline.this) {
-          unanswered.remove();
-          long took = System.nanoTime() - batch.sentAt;
-          // It creeps up, so that a longer route is noticed.
-          quickestAnswer = Math.min(took, quickestAnswer + 1_000);
-          takeUpRoles(0);
-        }
+        fail(arriving, server.lost(batch.connection, e));
       }
-    }
-
-    private void deliver(@Nullable Batch answered) {
-      if (answered != null) {
-        answered.deliver(Pipeline.this::send);
-      }
-    }
-
-    private void takeUpRoles(long early) {
       synchronized (Pipeline.this) {
-        hasSender &= !sends;
-        hasReceiver &= awaited == null;
-        sends = needsSender(early);
-        notBefore = lastSentAt + SPACING_NANOS;
-        awaited = hasReceiver ? null : unanswered.peek();
-        hasSender |= sends;
-        hasReceiver |= awaited != null;
-        isAlone = unanswered.isEmpty();
+        unanswered.remove();
+        // It creeps up, so that a longer route is noticed.
+        quickestAnswer = Math.min(System.nanoTime() - batch.sentAt, quickestAnswer + 1_000);
+        takeUpRoles(0);
       }
     }
 
-    private boolean isNeeded() {
-      return sends || awaited != null;
+    private void deliver() {
+      Batch batch = answered;
+      answered = null;
+      if (batch != null) {
+        batch.deliver(Pipeline.this::send);
+      }
+    }
+
+    /** Lays down its roles, and takes up those that are needed. Call it under the lock. */
+    private void takeUpRoles(long early) {
+      boolean othersSend = hasSender && !sends;
+      boolean othersReceive = hasReceiver && awaited == null;
+      boolean willSend = !othersSend && mayGo(early);
+      Batch oldest = unanswered.peek();
+      sends = willSend;
+      awaited = othersReceive ? null : oldest;
+      hasSender = othersSend || willSend;
+      hasReceiver = othersReceive || oldest != null;
+      isAlone = oldest == null;
+      notBefore = lastSentAt + SPACING_NANOS;
     }
   }
 }

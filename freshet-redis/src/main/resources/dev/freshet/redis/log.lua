@@ -5,14 +5,20 @@ local LOG, LOG_PREFIX = KEYS[#KEYS], 'G' .. ARGV[1]
 local OFFSET_AT, READER_AT, HEADER_END = '25', '33', '40'
 local HEADER_SIZE, RECORD_SIZE, CAPACITY, TAIL = 41, 8, 65536, '>c8c8I8c8'
 
+-- Returns the answer to a command on the log, or nothing if that is a key of another type.
+local function onLog(command, ...)
+  local answer = redis.pcall(command, LOG, ...)
+  if type(answer) ~= 'table' then
+    return answer
+  elseif not string.find(answer.err, 'WRONGTYPE', 1, true) then
+    error(answer)
+  end
+end
+
 -- Returns the log's identity, window, offset and sole reader, or nothing if it counts as absent.
 local function readLog()
-  local header = redis.pcall('GETRANGE', LOG, '0', HEADER_END)
-  if type(header) == 'table' then
-    if not string.find(header.err, 'WRONGTYPE', 1, true) then
-      error(header)
-    end
-  elseif #header == HEADER_SIZE and string.sub(header, 1, #LOG_PREFIX) == LOG_PREFIX then
+  local header = onLog('GETRANGE', '0', HEADER_END) or ''
+  if #header == HEADER_SIZE and string.sub(header, 1, #LOG_PREFIX) == LOG_PREFIX then
     return struct.unpack(TAIL, header, #LOG_PREFIX + 1)
   end
 end

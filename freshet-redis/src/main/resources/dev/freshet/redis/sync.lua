@@ -3,12 +3,14 @@
 local NOBODY, token, claimed = '\0\0\0\0\0\0\0\0', ARGV[4], ARGV[6]
 local LOG_TTL = 24 * 60 * 60 * 1000
 local identity, window, offset, reader = readLog()
-if not identity
-    or redis.call('STRLEN', LOG) ~= HEADER_SIZE + math.min(offset, CAPACITY) * RECORD_SIZE then
+-- Asked even of a missing log, so that a permission that is lacking shows at a node's start.
+local length, ttl = onLog('STRLEN'), redis.call('PTTL', LOG)
+if not identity or length ~= HEADER_SIZE + math.min(offset, CAPACITY) * RECORD_SIZE then
   identity, window, offset, reader = token, ARGV[5], 0, NOBODY
   local header = LOG_PREFIX .. struct.pack(TAIL, identity, window, offset, reader)
   redis.call('SET', LOG, header, 'PX', LOG_TTL)
-elseif redis.call('PTTL', LOG) < LOG_TTL / 2 then
+end
+if ttl < LOG_TTL / 2 then
   -- Seldom, so that a sync is not a write to replicate.
   redis.call('PEXPIRE', LOG, LOG_TTL)
 end

@@ -11,6 +11,7 @@ import static dev.freshet.redis.Stores.statistic;
 import static dev.freshet.spi.StoreException.Kind.TRANSIENT;
 import static dev.freshet.spi.StoreException.Kind.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.servers.ChildJvm;
 import dev.freshet.servers.FaultyProxy;
@@ -18,6 +19,7 @@ import dev.freshet.servers.RedisServer;
 import dev.freshet.spi.Entry;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Store;
+import dev.freshet.spi.StoreException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -121,6 +123,34 @@ class PipelineTest {
       Thread.onSpinWait();
     }
     callers.join();
+  }
+
+  @Test
+  void aCallerWhoseStackOverflowsLeavesThePipelineWorking() {
+    put(impatient, KEY);
+    // A class that first loads with no stack left stays unusable, so fail once beforehand.
+    store.fetch(KEY);
+    proxy.cut();
+    failure(TRANSIENT, () -> store.fetch(KEY));
+    assertThatThrownBy(() -> fetchOnTheWayBack(new int[] {400}))
+        .isInstanceOf(StackOverflowError.class);
+    eventually().ignoreExceptions().until(() -> impatient.fetch(KEY).get(0) instanceof Entry.Value);
+  }
+
+  /** Fetches with ever more stack to spare, so that it overflows at one place after another. */
+  private void fetchOnTheWayBack(int[] fetchesLeft) {
+    try {
+      fetchOnTheWayBack(fetchesLeft);
+    } catch (StackOverflowError e) {
+      try {
+        if (fetchesLeft[0]-- > 0) {
+          impatient.fetch(KEY);
+        }
+      } catch (StoreException lost) {
+        // The connection went with an earlier overflow.
+      }
+      throw e;
+    }
   }
 
   @Test

@@ -84,7 +84,7 @@ public final class AsyncReads<K, V> {
   private <T extends @Nullable Object> void start(CompletableFuture<T> future, Supplier<T> read) {
     try {
       executor.execute(() -> Failures.complete(future, read));
-    } catch (RejectedExecutionException e) {
+    } catch (RejectedExecutionException | OutOfMemoryError noThread) {
       future.completeExceptionally(overloaded());
     }
   }
@@ -96,7 +96,7 @@ public final class AsyncReads<K, V> {
         executor.execute(this::work);
       }
       return true;
-    } catch (RejectedExecutionException e) {
+    } catch (RejectedExecutionException | OutOfMemoryError noThread) {
       summoned.set(false);
       return false;
     }

@@ -51,7 +51,7 @@ final class Filler<K, V> {
     long pause = FIRST_POLL;
     List<Request<K, V>> open = requests;
     while (node.link().isTrusted(node.clock().now()) && lookAgain(open, start, audience)) {
-      leaseAndLoad(Request.open(open), source, audience);
+      leaseAndLoad(Request.open(open), source, audience, true);
       open = Request.open(open);
       if (open.isEmpty() || node.clock().now() - start >= patience) {
         break;
@@ -99,14 +99,24 @@ final class Filler<K, V> {
     }
   }
 
-  /** Loads the keys that are marked or whose lease it gets, and leaves the rest unresolved. */
-  void leaseAndLoad(List<Request<K, V>> requests, Source<K, V> source, Audience<K, V> audience) {
+  /** For nobody in particular, loads the keys whose lease it gets, and leaves the rest. */
+  void leaseAndLoad(List<Request<K, V>> requests, Source<K, V> source) {
+    leaseAndLoad(requests, source, Audience.nobody(), false);
+  }
+
+  private void leaseAndLoad(
+      List<Request<K, V>> requests,
+      Source<K, V> source,
+      Audience<K, V> audience,
+      boolean markedToo) {
     var leases = new Leases(requests);
     try {
       landFound(requests, audience);
 
       List<Request<K, V>> ready =
-          Request.those(requests, r -> r.found == Found.MARKED || leases.guards.containsKey(r));
+          Request.those(
+              requests,
+              r -> (markedToo && r.found == Found.MARKED) || leases.guards.containsKey(r));
       if (!ready.isEmpty()) {
         var loading = new Loading<>(cache, leases.guards, audience);
         loading.run(ready, source);

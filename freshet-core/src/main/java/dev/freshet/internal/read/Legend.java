@@ -28,7 +28,7 @@ final class Legend {
         : List.of();
   }
 
-  /** Call with each fill. It makes the legend outlast the values. */
+  /** Call with each fill. */
   void keepStored() {
     Node node = cache.node;
     long now = node.clock().now();
@@ -40,8 +40,9 @@ final class Legend {
     if (!names.isEmpty()) {
       Key key = key(cache.wideTag, cache.values.id());
       byte[] text = String.join(" ", names).getBytes(UTF_8);
-      Duration ttl = cache.settings.longestTtl().plus(cache.settings.staleIfError()).plus(PERIOD);
-      node.link().tryTo(List.of(key), store -> store.note(key, text, ttl));
+      // A value with a longer TTL of its own may come to show without its names.
+      Duration life = cache.settings.ttl().plus(cache.settings.staleIfError()).plus(PERIOD);
+      node.link().tryTo(List.of(key), store -> store.note(key, text, life));
     }
   }
 

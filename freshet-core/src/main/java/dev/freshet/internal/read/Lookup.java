@@ -121,6 +121,7 @@ final class Lookup<K, V> {
 
   private @Nullable Candidate<K, V> examine(Request<K, V> request, Entry entry) {
     request.position = position;
+    request.wasDropped = false;
     request.valueToken = Store.NO_TOKEN;
     request.found = Found.NOTHING;
     if (entry instanceof Entry.Leased) {

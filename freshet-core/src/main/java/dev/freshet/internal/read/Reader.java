@@ -134,7 +134,7 @@ public final class Reader<K, V> {
     try {
       Lookup.inStore(cache, List.of(request), start, Wanted.UNEXPIRED);
       if (request.found == Found.NOTHING && !request.done) {
-        filler.leaseAndLoad(List.of(request), written, Audience.nobody());
+        filler.leaseAndLoad(List.of(request), written);
       }
     } catch (StoreException e) {
       // The write stands, and the next read loads the value.

@@ -88,7 +88,7 @@ final class Refresher<K, V> {
       Lookup.inStore(cache, requests, now, Wanted.UNEXPIRED);
     }
     if (!request.done && request.found != Found.MARKED) {
-      filler.leaseAndLoad(requests, source, Audience.nobody());
+      filler.leaseAndLoad(requests, source);
       if (request.copy != null) {
         cache.counters.refreshes.increment();
       }

@@ -57,12 +57,16 @@ public final class Warmer<K, V> {
     }
   }
 
-  /** Loads the keys that are not cached, at once and whatever other nodes are warming. */
+  /** Loads keys that a write has just dropped, at once and whatever other nodes are warming. */
   public void fillNow(List<K> keys) {
-    try {
-      loadAll(keys.iterator(), Integer.MAX_VALUE, Wanted.UNEXPIRED);
-    } catch (StoreException e) {
-      // Reported as an outage.
+    List<Request<K, V>> all = Request.distinct(keys.stream().map(cache::request).toList());
+    for (int from = 0; from < all.size(); from += LARGEST_BATCH) {
+      var batch = all.subList(from, Math.min(all.size(), from + LARGEST_BATCH));
+      for (List<Request<K, V>> part : source.split(batch)) {
+        if (node.link().isTrusted(node.clock().now())) {
+          filler.leaseAndLoad(part, source);
+        }
+      }
     }
   }
 
@@ -98,7 +102,7 @@ public final class Warmer<K, V> {
     Lookup.inStore(cache, batch, start, wanted);
     List<Request<K, V>> due =
         batch.stream().filter(r -> !r.done && r.found != Found.MARKED).toList();
-    source.split(due).forEach(part -> filler.leaseAndLoad(part, source, Audience.nobody()));
+    source.split(due).forEach(part -> filler.leaseAndLoad(part, source));
     List<Key> replaced =
         due.stream()
             .filter(r -> r.found == Found.OLD_VALUE && r.copy != null)

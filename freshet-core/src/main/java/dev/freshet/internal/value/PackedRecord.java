@@ -1,5 +1,7 @@
 package dev.freshet.internal.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -21,8 +23,16 @@ import org.jspecify.annotations.Nullable;
  * A record that is a whole value, written as an array of its components. The names would be a sixth
  * of a typical row, and finding them half the work of decoding it. Records further in keep theirs,
  * since Smile spells each out only once.
+ *
+ * <p>A long string is written as its bytes in UTF-8, which the JDK decodes many times faster than
+ * Smile does its own.
  */
 final class PackedRecord {
+  /** In a legend, follows the name of a field whose bytes are text. */
+  private static final String TEXT = ":text";
+
+  private static final int LONG_TEXT = 64;
+
   private final Class<?> type;
   private final Constructor<?> constructor;
   private final Field[] fields;
@@ -65,15 +75,41 @@ final class PackedRecord {
             owner.getBindings());
   }
 
-  List<String> names() {
-    return Arrays.stream(fields).map(Field::getName).toList();
+  List<String> legend() {
+    return Arrays.stream(fields)
+        .map(field -> field.getName() + (isText(field) ? TEXT : ""))
+        .toList();
+  }
+
+  private static boolean isText(Field field) {
+    return field.getType() == String.class;
+  }
+
+  /** Copies what the parser is at the start of, with the names put back. */
+  static void show(List<String> legend, JsonParser in, JsonGenerator out) throws IOException {
+    out.writeStartObject();
+    for (String field : legend) {
+      out.writeFieldName(field.replace(TEXT, ""));
+      Slot.expect(in.nextToken() != JsonToken.END_ARRAY);
+      if (field.endsWith(TEXT) && in.hasToken(JsonToken.VALUE_EMBEDDED_OBJECT)) {
+        out.writeString(new String(in.getBinaryValue(), UTF_8));
+      } else {
+        out.copyCurrentStructure(in);
+      }
+    }
+    out.writeEndObject();
   }
 
   void write(Object value, JsonGenerator out, SerializerProvider provider) throws IOException {
     out.writeStartArray();
     for (int i = 0; i < fields.length; i++) {
       try {
-        slots[i].write(Fields.read(fields[i], value), out, provider);
+        Object component = Fields.read(fields[i], value);
+        if (isText(fields[i]) && component instanceof String text && text.length() > LONG_TEXT) {
+          out.writeBinary(text.getBytes(UTF_8));
+        } else {
+          slots[i].write(component, out, provider);
+        }
       } catch (JsonMappingException e) {
         throw JsonMappingException.wrapWithPath(e, type, fields[i].getName());
       }
@@ -87,7 +123,10 @@ final class PackedRecord {
     for (int i = 0; i < slots.length; i++) {
       try {
         Slot.expect(in.nextToken() != JsonToken.END_ARRAY);
-        components[i] = slots[i].read(in, context);
+        components[i] =
+            isText(fields[i]) && in.hasToken(JsonToken.VALUE_EMBEDDED_OBJECT)
+                ? new String(in.getBinaryValue(), UTF_8)
+                : slots[i].read(in, context);
       } catch (JsonMappingException e) {
         throw JsonMappingException.wrapWithPath(e, type, fields[i].getName());
       }

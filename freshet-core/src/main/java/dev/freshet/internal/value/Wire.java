@@ -90,7 +90,7 @@ final class Wire {
 
   /** The names that are left out of what is written. */
   List<String> legend() {
-    return packed == null ? List.of() : packed.names();
+    return packed == null ? List.of() : packed.legend();
   }
 
   Optional<Class<?>> findUnusable() {
@@ -160,13 +160,7 @@ final class Wire {
       if (legend.isEmpty()) {
         out.copyCurrentStructure(in);
       } else {
-        out.writeStartObject();
-        for (String name : legend) {
-          out.writeFieldName(name);
-          Slot.expect(in.nextToken() != JsonToken.END_ARRAY);
-          out.copyCurrentStructure(in);
-        }
-        out.writeEndObject();
+        PackedRecord.show(legend, in, out);
       }
     }
     return json.toString();

@@ -4,6 +4,7 @@ import static dev.freshet.internal.value.Values.format;
 import static dev.freshet.internal.value.Values.stored;
 import static dev.freshet.internal.value.Values.trip;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
@@ -421,6 +422,21 @@ class RoundTripTest {
     Nest<Long> nest = new Nest<>(1L, new Nest<>(List.of(2L), null));
 
     assertThat(trip(new TypeRef<Nest<Long>>() {}, nest)).isEqualTo(nest);
+  }
+
+  record Page(String title, String body, byte[] image) {}
+
+  @Test
+  void longTextStaysText() throws Exception {
+    ValueFormat<Page> format = format(Page.class);
+    String body = "ü😀".repeat(50);
+    byte[] bytes = format.freeze(new Page(null, body, new byte[] {1})).bytes();
+
+    assertThat(format.thaw(bytes, 0).take().body()).isEqualTo(body);
+    assertThat(ValueFormat.toJson(bytes, format.legend()))
+        .isEqualTo("{\"title\":null,\"body\":\"" + body + "\",\"image\":\"AQ==\"}");
+    assertThatThrownBy(() -> format.freeze(new Page(null, body + "\ud800", null)))
+        .hasMessageContaining("Page.body");
   }
 
   @Test
