@@ -1,6 +1,7 @@
 package dev.freshet;
 
 import dev.freshet.behind.Backlog;
+import dev.freshet.internal.read.ByHand;
 import dev.freshet.internal.read.Reader;
 import dev.freshet.internal.transaction.Standby;
 import dev.freshet.internal.transaction.View;
@@ -89,7 +90,7 @@ public final class Integration {
     return freshet.transactions.within(view, reads);
   }
 
-  /** Start this before a write whose value is to be {@linkplain Reader#offer offered}. */
+  /** Start this before a write whose value is to be {@linkplain ByHand#offer offered}. */
   public Witness witness() {
     return new Witness(freshet.node, freshet.transactions.caller());
   }

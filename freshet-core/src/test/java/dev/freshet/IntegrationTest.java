@@ -66,7 +66,7 @@ class IntegrationTest extends Rig {
 
   @Test
   void writtenValueIsStoredIfItsWriteWasTheOnlyOne() {
-    Integration.reader(here).offer(1L, "mine", writeMine());
+    Integration.reader(here).byHand().offer(1L, "mine", writeMine());
 
     assertThat(there.get(1L)).isEqualTo("mine");
     assertThat(loads).hasValue(0);
@@ -77,8 +77,8 @@ class IntegrationTest extends Rig {
     for (Runnable other : List.<Runnable>of(() -> there.invalidate(1L), there::invalidateAll)) {
       Witness witness = writeMine();
       other.run();
-      Integration.reader(here).offer(1L, "mine", witness);
-      assertThat(Integration.reader(there).peek(1L)).isSameAs(Reader.MISS);
+      Integration.reader(here).byHand().offer(1L, "mine", witness);
+      assertThat(Integration.reader(there).byHand().peek(1L)).isSameAs(Reader.MISS);
     }
   }
 
@@ -86,8 +86,8 @@ class IntegrationTest extends Rig {
   void writtenValueIsDroppedOnceADeadWritersMarkCouldBeGone() {
     Witness witness = writeMine();
     skip(Duration.ofSeconds(6));
-    Integration.reader(here).offer(1L, "mine", witness);
-    assertThat(Integration.reader(there).peek(1L)).isSameAs(Reader.MISS);
+    Integration.reader(here).byHand().offer(1L, "mine", witness);
+    assertThat(Integration.reader(there).byHand().peek(1L)).isSameAs(Reader.MISS);
   }
 
   @Test
@@ -100,7 +100,7 @@ class IntegrationTest extends Rig {
     rows.put(1L, "new");
     skip(Duration.ofSeconds(1)); // The write has not returned, so the near copy lasts its window.
     assertThat(there.get(1L)).isEqualTo("new");
-    assertThat(Integration.reader(there).peek(1L)).isSameAs(Reader.MISS);
+    assertThat(Integration.reader(there).byHand().peek(1L)).isSameAs(Reader.MISS);
     standby.finish(Session.Outcome.COMMITTED);
   }
 

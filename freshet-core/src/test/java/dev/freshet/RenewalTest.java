@@ -51,11 +51,27 @@ class RenewalTest extends Rig {
     skip(PAST_ANY_WINDOW);
     here.get(2L);
     skip(Duration.ofMinutes(2));
+    here.get(2L);
     var gate = new Gate();
-    Future<String> first = inBackground(() -> there.get(1L, id -> fail(gate.pass(id))));
+    Future<String> first =
+        inBackground(
+            () ->
+                there.get(
+                    1L,
+                    id -> {
+                      gate.pass(id);
+                      throw databaseIsDown();
+                    }));
     gate.awaitReached();
     int slept = sleeps.get();
-    var second = inBackground(() -> here.getAll(List.of(1L, 2L), ids -> fail(ids)));
+    var second =
+        inBackground(
+            () ->
+                here.getAll(
+                    List.of(1L, 2L),
+                    ids -> {
+                      throw databaseIsDown();
+                    }));
     eventually(() -> second.isDone() || sleeps.get() > slept + 1);
     gate.open();
 
@@ -87,7 +103,7 @@ class RenewalTest extends Rig {
     return names(node()).ttl(Duration.ofMinutes(1)).staleIfError(Duration.ofHours(1));
   }
 
-  private static <T> T fail(Object keys) {
-    throw new IllegalStateException("The database is down: " + keys);
+  private static RuntimeException databaseIsDown() {
+    return new IllegalStateException("The database is down");
   }
 }

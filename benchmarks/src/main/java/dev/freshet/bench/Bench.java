@@ -82,8 +82,8 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Replaces the scenario's.")
   @Nullable Double warmUpSeconds;
 
-  @Option(names = "--measure", paramLabel = "SECONDS", description = "Time measured in a fork (2).")
-  double measureSeconds = 2;
+  @Option(names = "--measure", paramLabel = "SECONDS", description = "Time measured in a fork (3).")
+ double measureSeconds = 3;
 
   @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draws the throughputs.")
   @Nullable Path chartFile;

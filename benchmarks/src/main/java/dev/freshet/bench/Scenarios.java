@@ -53,7 +53,10 @@ final class Scenarios implements Iterable<String> {
       Workload.reading(10_000).withNearSize(20_000).withWriteShare(1).onPostgres();
   private static final Workload TWO_NODES = WRITES.withThreads(2).withNodes(2);
 
-  /** What runs when none is named. */
+  /** With 64 threads that read and write, the JIT compiler needs this many seconds to finish. */
+ private static final double LONG_WARM_UP = 12;
+
+ /** What runs when none is named. */
   static final List<Scenario> HEADLINE =
       List.of(
           new Scenario(
@@ -101,7 +104,7 @@ final class Scenarios implements Iterable<String> {
               "Two nodes and PostgreSQL, 1% writes",
               new Traffic(),
               MIXED,
-              2,
+ LONG_WARM_UP,
               List.of(FRESHET, JETCACHE_JEDIS),
               List.of(JETCACHE_LETTUCE, REDISSON, JEDIS)),
           new Scenario(
@@ -134,7 +137,8 @@ final class Scenarios implements Iterable<String> {
               "redis-virtual",
               "256 virtual threads",
               REDIS.withThreads(256).with("virtualThreads", true)),
-          redis("delay-redis", "1 ms away", REDIS.with("delayMillis", 1)),
+          redis("redis-640", "640 threads", REDIS.withThreads(640)),
+ redis("delay-redis", "1 ms away", REDIS.with("delayMillis", 1)),
           new Scenario(
               "async",
               "Hits in Redis, 64 futures at a time",
@@ -162,23 +166,20 @@ final class Scenarios implements Iterable<String> {
               "through",
               "Puts written through to PostgreSQL",
               new Traffic(),
-              TABLE.withWriteShare(1),
-              2,
-              List.of(FRESHET_THROUGH, REDISSON_THROUGH),
+              TABLE.withWriteShare(1), LONG_WARM_UP / 2, List.of(FRESHET_THROUGH, REDISSON_THROUGH),
               List.of(DIRECT)),
           new Scenario(
               "counters",
               "Additions to counters, on disk within a second",
               new Puts(),
-              TABLE.withWriteShare(1),
-              2,
-              List.of(FRESHET_COUNTER, UNCACHED),
+              TABLE.withWriteShare(1), LONG_WARM_UP / 2, List.of(FRESHET_COUNTER, UNCACHED),
               List.of(JEDIS_COUNTER)));
 
   private static final List<Scenario> COSTS =
       List.of(
           logScale(10),
           logScale(50),
+ logScale(100),
           new Scenario(
               "outage",
               "A read while Redis is unreachable",
@@ -237,11 +238,7 @@ final class Scenarios implements Iterable<String> {
     return new Scenario(
         name,
         "Two nodes and PostgreSQL, " + variant,
-        new Traffic(),
-        workload,
-        2,
-        List.of(FRESHET, JETCACHE_JEDIS),
-        List.of(JETCACHE_LETTUCE, REDISSON));
+        new Traffic(), workload, LONG_WARM_UP, List.of(FRESHET, JETCACHE_JEDIS), List.of(REDISSON));
   }
 
   private static Scenario write(String name, String variant, Workload workload) {
@@ -260,10 +257,7 @@ final class Scenarios implements Iterable<String> {
         name,
         title,
         measurement,
-        TABLE.withWriteShare(1),
-        2,
-        List.of(FRESHET_BEHIND, FRESHET_BEHIND_STALE, REDISSON_BEHIND, DIRECT),
-        List.of());
+        TABLE.withWriteShare(1), LONG_WARM_UP / 2, List.of(FRESHET_BEHIND, REDISSON_BEHIND, DIRECT), List.of());
   }
 
   private static Scenario logScale(int nodes) {
@@ -271,8 +265,7 @@ final class Scenarios implements Iterable<String> {
         "log-scale-" + nodes,
         "What one log costs Redis, " + nodes + " nodes",
         new LogScale(),
-        Workload.reading(100_000).withNearSize(10_000).withThreads(nodes).withNodes(nodes),
-        1.5,
+        Workload.reading(100_000).withNearSize(10_000).withThreads(nodes).withNodes(nodes), 3,
         List.of(FRESHET),
         List.of());
   }

@@ -118,10 +118,11 @@ final class Cluster implements Topology {
       return CompletableFuture.failedFuture(down);
     }
     Pipeline pipeline = pipelines.to(hop.node());
-    if (!isAlone) {
-      return pipeline.send(hop.call());
+    if (isAlone) {
+      pipeline.sendFromHere(List.of(hop.call()));
+    } else {
+      pipeline.send(hop.call());
     }
-    pipeline.sendFromHere(List.of(hop.call()));
     return hop.call().reply();
   }
 

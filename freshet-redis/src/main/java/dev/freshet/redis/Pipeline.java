@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,12 +79,11 @@ final class Pipeline {
   }
 
   /** Sends a call without blocking. */
-  CompletableFuture<Reply> send(Call call) {
+  void send(Call call) {
     Shift shift = enqueue(List.of(call));
     if (shift != null) {
       shift.handOver();
     }
-    return call.reply();
   }
 
   /** The watchdog's look. */

@@ -42,7 +42,9 @@ final class Pipelines {
 
   /** Sends a query without blocking. */
   CompletableFuture<Reply> ask(HostAndPort server, Request.Query query) {
-    return to(server).send(Call.of(query));
+    Call call = Call.of(query);
+    to(server).send(call);
+    return call.reply();
   }
 
   /** Closes the pipelines to all other servers. */

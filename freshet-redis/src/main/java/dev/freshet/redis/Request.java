@@ -1,7 +1,12 @@
 package dev.freshet.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static redis.clients.jedis.Protocol.Command.SET;
+import static redis.clients.jedis.Protocol.Keyword.GET;
+import static redis.clients.jedis.Protocol.Keyword.NX;
+import static redis.clients.jedis.Protocol.Keyword.PX;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongFunction;
@@ -48,7 +53,28 @@ sealed interface Request {
    * @param commands makes {@code count} of them, given the epoch
    */
   record Shortcut(List<byte[]> keys, int count, LongFunction<List<Query>> commands)
-      implements Request {}
+      implements Request {
+    /** Puts a lease on a missing key, and answers with what else was there. */
+    static Shortcut lease(byte[] name, long token, Duration ttl) {
+      return new Shortcut(
+          List.of(name),
+          1,
+          epoch -> {
+            byte[] lease = Layout.lease(epoch, token);
+            byte[] millis = Layout.millis(ttl);
+            return List.of(
+                new Query(
+                    List.of(
+                        SET.getRaw(),
+                        name,
+                        lease,
+                        NX.getRaw(),
+                        GET.getRaw(),
+                        PX.getRaw(),
+                        millis)));
+          });
+    }
+  }
 
   /** Asks a server about itself or others. Unlike the rest, it needs no primary. */
   record Query(List<byte[]> words) implements Request {

@@ -3,12 +3,7 @@ package dev.freshet.redis;
 import static dev.freshet.redis.Layout.binary;
 import static dev.freshet.redis.Layout.millis;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static redis.clients.jedis.Protocol.Command.SET;
-import static redis.clients.jedis.Protocol.Keyword.GET;
-import static redis.clients.jedis.Protocol.Keyword.NX;
-import static redis.clients.jedis.Protocol.Keyword.PX;
 
-import dev.freshet.redis.Request.Query;
 import dev.freshet.redis.Request.Read;
 import dev.freshet.redis.Request.Run;
 import dev.freshet.redis.Request.Shortcut;
@@ -23,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -95,19 +89,7 @@ final class Steps implements Store, Queues {
    * Returns an absent entry if it takes the script, as when the key holds another epoch's state.
    */
   private Entry leaseIfMissing(byte[] name, long token, Duration ttl) {
-    LongFunction<List<Query>> set =
-        epoch ->
-            List.of(
-                new Query(
-                    List.of(
-                        SET.getRaw(),
-                        name,
-                        Layout.lease(epoch, token),
-                        NX.getRaw(),
-                        GET.getRaw(),
-                        PX.getRaw(),
-                        millis(ttl))));
-    Reply reply = run(new Shortcut(List.of(name), 1, set));
+    Reply reply = run(Shortcut.lease(name, token, ttl));
     Object found = reply.list().get(0);
     return found == null ? new Entry.Leased(token) : unlessExpired(reply.entry(found));
   }

@@ -3,9 +3,6 @@ package dev.freshet.internal.read;
 import dev.freshet.internal.key.KeyFormat;
 import dev.freshet.internal.node.Link;
 import dev.freshet.internal.node.Node;
-import dev.freshet.internal.read.Lookup.Wanted;
-import dev.freshet.internal.read.Request.Found;
-import dev.freshet.internal.transaction.Witness;
 import dev.freshet.internal.value.ValueFormat;
 import dev.freshet.monitor.CacheStats;
 import dev.freshet.spi.Key;
@@ -36,6 +33,7 @@ public final class Reader<K, V> {
   private final Node node;
   private final Link link;
 
+  private final Finder<K, V> finder;
   private final Filler<K, V> filler;
   private final Flights<K, V> flights;
   private final Refresher<K, V> refresher;
@@ -45,6 +43,7 @@ public final class Reader<K, V> {
     this.node = reads.node;
     this.link = node.link();
 
+    this.finder = new Finder<>(cache);
     this.filler = new Filler<>(cache);
     this.flights = new Flights<>(cache, filler);
     this.refresher = new Refresher<>(cache, filler);
@@ -91,62 +90,6 @@ public final class Reader<K, V> {
     return request.value;
   }
 
-  /** Like {@link #nearHit}, but goes on to the store. Never loads, nor waits for a load. */
-  public @Nullable Object peek(K key) {
-    node.requireOpen();
-    Request<K, V> request = cache.request(key);
-    long start = node.clock().now();
-    ReadingThread thread = cache.reads.thread();
-    List<Request<K, V>> far = List.of(request);
-    if (cache.settings.caches() && !thread.caller.hasWritten() && link.isTrusted(start)) {
-      findNear(far, start);
-      far = Request.open(far);
-      findInStore(far, start);
-    }
-    cache.counters.count(far);
-    if (thread.load != null) {
-      thread.load.dependOn(request.copy);
-    }
-
-    return request.done ? request.value : MISS;
-  }
-
-  /**
-   * Stores a value that this thread has just written, under the rule for old views: holding the
-   * lease and the tokens, it asks the witness whether anyone else has written the key meanwhile.
-   */
-  public void offer(K key, @Nullable V value, Witness witness) {
-    long start = node.clock().now();
-    if (!cache.settings.caches()
-        || cache.settings.valueTags() != null
-        || !cache.reads.thread().isPlain()
-        || !link.isTrusted(start)) {
-      return;
-    }
-    Request<K, V> request = cache.request(key);
-    Source<K, V> written =
-        keys -> {
-          if (!witness.sawOnlyOwnWrite(request.name, request.earlyTags, Stamping.OLDEST_VIEW)) {
-            cache.reads.vetoCurrentLoad();
-          }
-          return Collections.singletonMap(key, value);
-        };
-    try {
-      Lookup.inStore(cache, List.of(request), start, Wanted.UNEXPIRED);
-      if (request.found == Found.NOTHING && !request.done) {
-        filler.leaseAndLoad(List.of(request), written);
-      }
-    } catch (StoreException e) {
-      // The write stands, and the next read loads the value.
-    }
-  }
-
-  /** Whether this thread is inside a loader of the key, of this value type or another. */
-  public boolean isLoading(K key) {
-    Load load = cache.reads.thread().load;
-    return load != null && load.loading(cache.name(key)) != null;
-  }
-
   public Map<K, V> getAll(
       Collection<? extends K> keys, Source<K, V> source, @Nullable Source<K, V> own) {
     List<Request<K, V>> requests = new ArrayList<>(keys.size());
@@ -170,9 +113,9 @@ public final class Reader<K, V> {
     if (!cache.settings.caches() || !link.isTrusted(start)) {
       return;
     }
-    findNear(requests, start);
+    finder.findNear(requests, start);
     List<Request<K, V>> far = Request.open(requests);
-    findInStore(Request.distinct(far), start);
+    finder.findInStore(Request.distinct(far), start);
     for (Request<K, V> request : far) {
       Copy<V> copy = request.first.copy;
       if (copy != null && (request.done || cache.handOut(request, copy.frozen, copy))) {
@@ -195,12 +138,12 @@ public final class Reader<K, V> {
     boolean fetchesInFlight = false;
     try {
       if (!bypass && link.isTrusted(start)) {
-        boolean hadCopy = findNear(requests, start);
+        boolean hadCopy = finder.findNear(requests, start);
         far = Request.open(requests);
         // A key that has just lost its copy is in demand, so its readers share the fetch as well.
         fetchesInFlight = hadCopy && requests.size() == 1 && cache.settings.loadTimeout().isZero();
         if (!fetchesInFlight) {
-          findInStore(far, start);
+          finder.findInStore(far, start);
         }
       }
       if (!fetchesInFlight) {
@@ -219,40 +162,6 @@ public final class Reader<K, V> {
       if (outer != null) {
         requests.forEach(request -> outer.dependOn(request.done ? request.copy : null));
       }
-    }
-  }
-
-  /** Resolves what it can. Returns whether there was any copy, usable or not. */
-  private boolean findNear(List<Request<K, V>> requests, long start) {
-    boolean hadCopy = false;
-
-    try {
-      for (Request<K, V> request : requests) {
-        Copy<V> copy = cache.near.get(request.nearKey);
-        hadCopy |= copy != null;
-        if (copy == null) {
-          continue;
-        }
-        if (cache.isCurrent(copy, start, false) && cache.handOut(request, copy.frozen, copy)) {
-          cache.counters.nearHits.increment();
-        } else {
-          copy.renewedAt = node.log().position();
-          request.wasDropped = copy.wasDropped(node.log());
-        }
-      }
-    } catch (StoreException e) {
-      // The link has reported it, and what is left goes to the loader.
-    }
-    return hadCopy;
-  }
-
-  private void findInStore(List<Request<K, V>> requests, long start) {
-    try {
-      if (!requests.isEmpty()) {
-        Lookup.inStore(cache, requests, start, Wanted.UNEXPIRED);
-      }
-    } catch (StoreException e) {
-      // As above.
     }
   }
 
@@ -286,7 +195,9 @@ public final class Reader<K, V> {
         filler.fill(open, source, start, Audience.nobody());
       }
     } catch (Exception e) {
-      if (bypass || Failures.isInterruption(e) || !serveExpired(Request.open(misses), start)) {
+      if (bypass
+          || Failures.isInterruption(e)
+          || !finder.serveExpired(Request.open(misses), start)) {
         throw e;
       }
     }
@@ -308,21 +219,9 @@ public final class Reader<K, V> {
     }
   }
 
-  /** Resolves the requests with values that have only expired. Returns whether all had one. */
-  private boolean serveExpired(List<Request<K, V>> misses, long start) {
-    if (misses.isEmpty()
-        || cache.settings.staleIfError().isZero()
-        || !link.isTrusted(node.clock().now())) {
-      return false;
-    }
-    try {
-      Lookup.inStore(cache, misses, start, Wanted.ANY);
-    } catch (StoreException e) {
-      return false;
-    }
-    misses.forEach(miss -> miss.found = Found.OLD_VALUE);
-    cache.counters.expiredServed.add(misses.size() - Request.open(misses).size());
-    return Request.open(misses).isEmpty();
+  /** For a framework that does its own loading and putting. */
+  public ByHand<K, V> byHand() {
+    return new ByHand<>(cache, finder, filler);
   }
 
   /** Fills this cache ahead of its readers. */

@@ -424,6 +424,7 @@ class RoundTripTest {
     assertThat(trip(new TypeRef<Nest<Long>>() {}, nest)).isEqualTo(nest);
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Bytes must not be taken for text.
   record Page(String title, String body, byte[] image) {}
 
   @Test

@@ -110,7 +110,7 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
         for (Version version : change.versions) {
           List<Fact> written = List.of(new Fact(version, change.committed, false));
           Integer value = version.absent ? null : node.world.history.valueOf(written);
-          Integration.reader(node.rows).offer(version.row, value, witness);
+          Integration.reader(node.rows).byHand().offer(version.row, value, witness);
         }
       }
     }

@@ -133,7 +133,7 @@ public final class Entries {
   }
 
   boolean isLoading(Object key) {
-    return Integration.reader(anchors).isLoading(key);
+    return Integration.reader(anchors).byHand().isLoading(key);
   }
 
   /** Makes the value that this thread is loading depend on keys whose own values are not cached. */

@@ -78,7 +78,7 @@ public final class TypedCache {
   /** The value if it is in either tier, or else {@link #MISS}. */
   @Nullable Object peek(Object key) {
     Cache<Object, Object> usable = usable();
-    return usable == null || !entries.accepts(key) ? MISS : Integration.reader(usable).peek(key);
+    return usable == null || !entries.accepts(key) ? MISS : Integration.reader(usable).byHand().peek(key);
   }
 
   /** Reads through the cache, keeping a loaded value only if it passes the test. */
@@ -150,7 +150,7 @@ public final class TypedCache {
   public void offer(Object key, @Nullable Object value, Witness witness) {
     Cache<Object, Object> usable = usable();
     if (usable != null && !entries.hasDependencies() && entries.accepts(key)) {
-      Integration.reader(usable).offer(key, value, witness);
+      Integration.reader(usable).byHand().offer(key, value, witness);
     }
   }
 }
