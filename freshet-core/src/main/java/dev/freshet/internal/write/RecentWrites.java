@@ -37,13 +37,12 @@ final class RecentWrites {
   }
 
   /** Forgets them too: delivering them adds them again. */
-  List<Key> take() {
-    long oldest = clock.now() - MAX_AGE;
-    synchronized (this) {
-      List<Key> keys =
-          writes.stream().filter(write -> write.at() >= oldest).map(Written::key).toList();
-      writes.clear();
-      return keys;
-    }
+  synchronized List<Key> take() {
+    // From the last write, since a node that then went idle hears of the epoch only much later.
+    long oldest = writes.isEmpty() ? 0 : writes.getLast().at() - MAX_AGE;
+    List<Key> keys =
+        writes.stream().filter(write -> write.at() >= oldest).map(Written::key).toList();
+    writes.clear();
+    return keys;
   }
 }

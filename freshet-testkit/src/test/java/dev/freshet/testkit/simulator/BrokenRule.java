@@ -13,7 +13,10 @@ enum BrokenRule {
       "node.clock().sleepThroughInterrupts(noticedAt);",
       ""),
   NO_NEAR_ADMISSION_CHECK(
-      Workload.PLAIN, "internal/read/Loading", "request.position)", "node.log().position())"),
+      Race.SYNC_DURING_A_LOAD,
+      "internal/read/Loading",
+      "request.position)",
+      "node.log().position())"),
   NO_REPAIR(
       Workload.PLAIN,
       "internal/store/EmbeddedStore",
@@ -32,7 +35,8 @@ enum BrokenRule {
   DUE_A_WINDOW_AFTER_THE_SYNC_THAT_FOUND_IT(
       Workload.PLAIN, "internal/node/LogFollower", "syncedAt + window", "sync.sentAt + window"),
   /** Glances are the store's job, so this edits the simulated one. */
-  GLANCE_PAST_A_CLAIM(Workload.PLAIN, "testkit/simulator/NodeStore", "|| claimed", ""),
+  GLANCE_PAST_A_CLAIM(
+      Race.GLANCE_AFTER_ANOTHER_NODES_CLAIM, "testkit/simulator/NodeStore", "|| claimed", ""),
   JOINS_OLDER_FLIGHT(
       Workload.TAGS, "internal/read/Flights", "joined = request.seenFlight;", "joined = true;"),
   OFFER_AFTER_ANOTHER_WRITE(

@@ -18,6 +18,8 @@ enum Race {
   LOAD_AGAINST_WRITE(Sight.DEATH_AFTER_COMMIT),
   NEAR_HIT_AGAINST_TWO_WRITERS(Sight.NEAR_HIT),
   NEAR_HIT_AFTER_A_REPAIR(Sight.REPAIR),
+  SYNC_DURING_A_LOAD(Sight.NEAR_HIT),
+  GLANCE_AFTER_ANOTHER_NODES_CLAIM(Sight.NEAR_HIT),
   READ_BETWEEN_THE_HALVES_OF_OPEN(Sight.MARKED_MISS),
   SNAPSHOT_BETWEEN_THE_HALVES_OF_CLOSE(Sight.MARKED_MISS),
   SNAPSHOT_THAT_OUTLIVES_A_DEAD_WRITERS_MARK(Sight.DEATH_AFTER_COMMIT),
@@ -53,6 +55,22 @@ enum Race {
               .then(B, READ)
               .clientAfter(9, B, READ)
               .oneFaultOf(Fault.EVICTION);
+      case SYNC_DURING_A_LOAD ->
+          new SmallCase(1, Feature.COLD)
+              .client(B, READ)
+              .then(B, READ)
+              .clientAfter(1, A, update(0))
+              .clientAfter(7, B, SYNC)
+              .then(B, SYNC);
+      case GLANCE_AFTER_ANOTHER_NODES_CLAIM ->
+          new SmallCase(0, Feature.COLD)
+              .client(B, READ)
+              .then(B, READ)
+              .clientAfter(1, B, READ)
+              .clientAfter(300, A, update(1))
+              .clientAfter(310, B, new Get(1))
+              .clientAfter(311, A, update(0))
+              .clientAfter(312, B, READ);
       case READ_BETWEEN_THE_HALVES_OF_OPEN ->
           new SmallCase(1, Feature.SHARDED)
               .client(A, update(0))
