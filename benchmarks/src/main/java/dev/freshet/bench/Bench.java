@@ -83,7 +83,7 @@ public final class Bench implements Callable<Integer> {
   @Nullable Double warmUpSeconds;
 
   @Option(names = "--measure", paramLabel = "SECONDS", description = "Time measured in a fork (3).")
- double measureSeconds = 3;
+  double measureSeconds = 3;
 
   @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draws the throughputs.")
   @Nullable Path chartFile;

@@ -9,7 +9,6 @@ import static dev.freshet.bench.contender.Contender.CAFFEINE;
 import static dev.freshet.bench.contender.Contender.DIRECT;
 import static dev.freshet.bench.contender.Contender.FRESHET;
 import static dev.freshet.bench.contender.Contender.FRESHET_BEHIND;
-import static dev.freshet.bench.contender.Contender.FRESHET_BEHIND_STALE;
 import static dev.freshet.bench.contender.Contender.FRESHET_COUNTER;
 import static dev.freshet.bench.contender.Contender.FRESHET_TAGGED;
 import static dev.freshet.bench.contender.Contender.FRESHET_THROUGH;
@@ -54,9 +53,9 @@ final class Scenarios implements Iterable<String> {
   private static final Workload TWO_NODES = WRITES.withThreads(2).withNodes(2);
 
   /** With 64 threads that read and write, the JIT compiler needs this many seconds to finish. */
- private static final double LONG_WARM_UP = 12;
+  private static final double LONG_WARM_UP = 12;
 
- /** What runs when none is named. */
+  /** What runs when none is named. */
   static final List<Scenario> HEADLINE =
       List.of(
           new Scenario(
@@ -104,7 +103,7 @@ final class Scenarios implements Iterable<String> {
               "Two nodes and PostgreSQL, 1% writes",
               new Traffic(),
               MIXED,
- LONG_WARM_UP,
+              LONG_WARM_UP,
               List.of(FRESHET, JETCACHE_JEDIS),
               List.of(JETCACHE_LETTUCE, REDISSON, JEDIS)),
           new Scenario(
@@ -138,7 +137,7 @@ final class Scenarios implements Iterable<String> {
               "256 virtual threads",
               REDIS.withThreads(256).with("virtualThreads", true)),
           redis("redis-640", "640 threads", REDIS.withThreads(640)),
- redis("delay-redis", "1 ms away", REDIS.with("delayMillis", 1)),
+          redis("delay-redis", "1 ms away", REDIS.with("delayMillis", 1)),
           new Scenario(
               "async",
               "Hits in Redis, 64 futures at a time",
@@ -166,20 +165,24 @@ final class Scenarios implements Iterable<String> {
               "through",
               "Puts written through to PostgreSQL",
               new Traffic(),
-              TABLE.withWriteShare(1), LONG_WARM_UP / 2, List.of(FRESHET_THROUGH, REDISSON_THROUGH),
+              TABLE.withWriteShare(1),
+              LONG_WARM_UP / 2,
+              List.of(FRESHET_THROUGH, REDISSON_THROUGH),
               List.of(DIRECT)),
           new Scenario(
               "counters",
               "Additions to counters, on disk within a second",
               new Puts(),
-              TABLE.withWriteShare(1), LONG_WARM_UP / 2, List.of(FRESHET_COUNTER, UNCACHED),
+              TABLE.withWriteShare(1),
+              LONG_WARM_UP / 2,
+              List.of(FRESHET_COUNTER, UNCACHED),
               List.of(JEDIS_COUNTER)));
 
   private static final List<Scenario> COSTS =
       List.of(
           logScale(10),
           logScale(50),
- logScale(100),
+          logScale(100),
           new Scenario(
               "outage",
               "A read while Redis is unreachable",
@@ -238,7 +241,11 @@ final class Scenarios implements Iterable<String> {
     return new Scenario(
         name,
         "Two nodes and PostgreSQL, " + variant,
-        new Traffic(), workload, LONG_WARM_UP, List.of(FRESHET, JETCACHE_JEDIS), List.of(REDISSON));
+        new Traffic(),
+        workload,
+        LONG_WARM_UP,
+        List.of(FRESHET, JETCACHE_JEDIS),
+        List.of(REDISSON));
   }
 
   private static Scenario write(String name, String variant, Workload workload) {
@@ -257,7 +264,10 @@ final class Scenarios implements Iterable<String> {
         name,
         title,
         measurement,
-        TABLE.withWriteShare(1), LONG_WARM_UP / 2, List.of(FRESHET_BEHIND, REDISSON_BEHIND, DIRECT), List.of());
+        TABLE.withWriteShare(1),
+        LONG_WARM_UP / 2,
+        List.of(FRESHET_BEHIND, REDISSON_BEHIND, DIRECT),
+        List.of());
   }
 
   private static Scenario logScale(int nodes) {
@@ -265,7 +275,8 @@ final class Scenarios implements Iterable<String> {
         "log-scale-" + nodes,
         "What one log costs Redis, " + nodes + " nodes",
         new LogScale(),
-        Workload.reading(100_000).withNearSize(10_000).withThreads(nodes).withNodes(nodes), 3,
+        Workload.reading(100_000).withNearSize(10_000).withThreads(nodes).withNodes(nodes),
+        3,
         List.of(FRESHET),
         List.of());
   }

@@ -138,6 +138,7 @@ class PipelineTest {
   }
 
   /** Fetches with ever more stack to spare, so that it overflows at one place after another. */
+  @SuppressWarnings("InfiniteRecursion") // That is the point.
   private void fetchOnTheWayBack(int[] fetchesLeft) {
     try {
       fetchOnTheWayBack(fetchesLeft);

@@ -78,7 +78,9 @@ public final class TypedCache {
   /** The value if it is in either tier, or else {@link #MISS}. */
   @Nullable Object peek(Object key) {
     Cache<Object, Object> usable = usable();
-    return usable == null || !entries.accepts(key) ? MISS : Integration.reader(usable).byHand().peek(key);
+    return usable == null || !entries.accepts(key)
+        ? MISS
+        : Integration.reader(usable).byHand().peek(key);
   }
 
   /** Reads through the cache, keeping a loaded value only if it passes the test. */
