@@ -102,8 +102,15 @@ public interface WriteQueue {
    * @param resume whether an unsettled batch is handed out again, with its number and amounts,
    *     rather than dissolved
    * @param hold for how long the items of a dissolved batch are held after being written
+   * @param lineFirst whether the line goes ahead of a retrying item that is due
    */
-  record Turn(long id, Duration life, int limit, long floor, boolean resume, Duration hold) {}
+  record Turn(
+      long id, Duration life, int limit, long floor, boolean resume, Duration hold, boolean lineFirst) {
+    /** A turn in which retrying items go first. */
+    public Turn(long id, Duration life, int limit, long floor, boolean resume, Duration hold) {
+      this(id, life, limit, floor, resume, hold, false);
+    }
+  }
 
   /** Items that go to the database together. */
   record Batch(long number, List<Item> items) {}

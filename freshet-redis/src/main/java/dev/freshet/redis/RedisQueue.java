@@ -132,7 +132,8 @@ final class RedisQueue implements WriteQueue {
                 number(turn.limit()),
                 number(turn.floor()),
                 number(turn.resume() ? 1 : 0),
-                micros(turn.hold())));
+                micros(turn.hold()),
+ number(turn.lineFirst() ? 1 : 0)));
     // A batch that a failover forgot would have its deltas added again under another number.
     Confirmer.Answer answer = turn.resume() ? confirmed(take) : plain(take);
     return new WriteQueue.Batch(

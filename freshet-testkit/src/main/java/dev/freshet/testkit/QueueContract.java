@@ -258,6 +258,18 @@ public abstract class QueueContract {
   }
 
   @Test
+  void theLineGoesAheadOfARetryIfTheTurnSaysSo() {
+    put(A, "bad");
+    take(1, LONG);
+    put(B, "good");
+    settle(1, Fate.POSTPONED, NONE, A);
+
+    assertEquals(List.of("good"), payloads(takeLineFirst(2).items()));
+    settle(2, Fate.WRITTEN, NONE, B);
+    assertEquals(List.of("bad"), payloads(takeLineFirst(3).items()));
+  }
+
+  @Test
   void registeredQueuesAreListed() {
     queue().register();
     assertTrue(queues().queueNames().contains(name));
@@ -273,6 +285,10 @@ public abstract class QueueContract {
 
   private Batch take(long turn, Duration life) {
     return queue().take(new Turn(turn, life, 10, 0, false, NONE));
+  }
+
+  private Batch takeLineFirst(long turn) {
+    return queue().take(new Turn(turn, LONG, 10, 0, false, NONE, true));
   }
 
   private void takeOver(long turn, Duration hold) {

@@ -36,6 +36,7 @@ final class Judge {
   private int limit;
   private boolean lastWriteWorked;
   private boolean inDoubt;
+  private boolean lineFirst;
 
   Judge(Line line) {
     this.line = line;
@@ -45,6 +46,11 @@ final class Judge {
   /** How many items the next batch may have. */
   int limit() {
     return limit;
+  }
+
+  /** After a doubtful failure, only other rows can show whether the database works. */
+  boolean lineFirst() {
+    return lineFirst;
   }
 
   /** Whether the last failure may have been the database's own, so that it deserves a rest. */
@@ -70,6 +76,7 @@ final class Judge {
   List<Verdict> written(List<Item> items) {
     limit = Math.min(2 * limit, line.options.batchSize());
     lastWriteWorked = true;
+    lineFirst = false;
     // For an item that is held: when to write it again.
     return all(items, Fate.WRITTEN, line.options.longestPause().dividedBy(10));
   }
@@ -89,6 +96,7 @@ final class Judge {
     // A failure that says nothing counts against the row only if the database just took others.
     boolean counts = certain || lastWriteWorked;
     inDoubt = !certain;
+    lineFirst = !certain;
     lastWriteWorked = false;
     if (counts && item.rejections() + 1 >= line.options.attempts()) {
       return List.of(dead(item, failure.toString()));

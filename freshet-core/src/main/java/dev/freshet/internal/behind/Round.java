@@ -74,7 +74,7 @@ final class Round {
     int limit = judge.limit();
     long id = node.environment().token();
     var turn =
-        new Turn(id, Keepalive.LEASE_LIFE, limit, previous, terms.exactlyOnce(), terms.hold());
+        new Turn(id, Keepalive.LEASE_LIFE, limit, previous, terms.exactlyOnce(), terms.hold(), judge.lineFirst());
     Batch batch = line.call(queue -> queue.take(turn));
     if (batch.items().isEmpty()) {
       return false;

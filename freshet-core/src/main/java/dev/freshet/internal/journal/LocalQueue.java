@@ -181,8 +181,9 @@ final class LocalQueue implements WriteQueue {
         ledger.save(item);
       }
     }
+    boolean lineGoes = turn.lineFirst() && ledger.count(WAITING) > 0;
     List<Stored> items =
-        ledger.firstRank(RETRYING) <= now
+        !lineGoes && ledger.firstRank(RETRYING) <= now
             ? ledger.first(RETRYING, 0, 1)
             : ledger.first(WAITING, 0, turn.limit());
     for (Stored item : items) {

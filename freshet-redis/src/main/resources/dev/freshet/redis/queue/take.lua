@@ -1,5 +1,5 @@
--- ARGV: epoch, 0, turn, life, limit, floor, resume, hold.
-local limit, hold = tonumber(ARGV[5]), tonumber(ARGV[8])
+-- ARGV: epoch, 0, turn, life, limit, floor, resume, hold, lineFirst.
+local limit, hold, lineFirst = tonumber(ARGV[5]), tonumber(ARGV[8]), ARGV[9] == '1'
 if head.turnUntil > instant then
   return {head.batch, {}}
 end
@@ -19,7 +19,7 @@ local function choose()
     moveItem(item, 'W', redis.call('ZSCORE', HELD, item.entry))
     saveItem(item)
   end
-  if isDue(RETRYING) then
+  if isDue(RETRYING) and not (lineFirst and firstRank(WAITING)) then
     return redis.call('ZRANGE', RETRYING, 0, 0)
   end
   return redis.call('ZRANGE', WAITING, 0, limit - 1)
