@@ -2,6 +2,7 @@ package dev.freshet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonMappingException;
 import java.util.concurrent.Callable;
 import dev.freshet.behind.QueueOptions;
 import dev.freshet.monitor.Event;
@@ -43,5 +44,14 @@ class FlusherTest extends QueueRig {
     cache.put(4L, "good");
 
     passUntil(() -> rows.containsKey(4L) && cache.backlog().stats().dead() == 1);
+  }
+
+  @Test
+  void aRowThatTheWriterCannotSerializeBecomesADeadLetter() {
+    failRow(4, new JsonMappingException(null, "no serializer"));
+    Cache<Long, String> cache = behind(eager().attempts(1));
+    cache.putAll(Map.of(3L, "good", 4L, "bad"));
+
+    passUntil(() -> rows.containsKey(3L) && cache.backlog().stats().dead() == 1);
   }
 }

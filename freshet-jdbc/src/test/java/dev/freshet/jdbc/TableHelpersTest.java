@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import java.time.Duration;
 import dev.freshet.Cache;
 import dev.freshet.Freshet;
 import dev.freshet.behind.Backlog;
@@ -234,5 +236,29 @@ class TableHelpersTest {
         .hasMessageContaining("UNIT_PRICE");
     assertThatThrownBy(() -> CounterColumn.of(pool, "product; DROP TABLE product", "id", "price"))
         .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"45000", "44000", "01000"})
+  void aRowThatAMariaDbTriggerRefusesIsADeadLetter(String state) throws Exception {
+    String url = Engine.MARIADB.newShop();
+    Sql.run(
+        url,
+        "CREATE TRIGGER refuse BEFORE INSERT ON product FOR EACH ROW IF NEW.price < 0 THEN"
+            // A signal of class 01 is only a warning. The server's own 01000 is an error.
+            + (state.equals("01000") ? " SET NEW.price = '1x';" : " SIGNAL SQLSTATE '" + state + "';")
+            + " END IF");
+    Cache<Long, Product> cache = strictCache(resources.add(Sql.pool(url)), node());
+    cache.putAll(Map.of(1L, new Product(1, -1), 2L, new Product(2, 20)));
+    cache.flush();
+
+    assertThat(Sql.number(url, "SELECT SUM(price) FROM product")).isEqualTo(40);
+    assertThat(cache.backlog().deadLetters(9)).extracting("key").containsExactly(1L);
+  }
+
+  private static Cache<Long, Product> strictCache(DataSource pool, Freshet node) {
+    var table = products(pool);
+    QueueOptions options = new QueueOptions().attempts(1).flushTimeout(Duration.ofSeconds(5));
+    return node.cache("p", Long.class, Product.class).writeBehind(table, options).build(table::load);
   }
 }

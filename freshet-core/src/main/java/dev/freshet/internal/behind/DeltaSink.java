@@ -76,7 +76,7 @@ final class DeltaSink<K> implements Sink {
     try {
       passed = table.add(new Fence(line.fenceName, previous, batch.number()), deltas);
     } catch (Exception e) {
-      if (Judge.isOutage(e)) {
+      if (Blame.of(e) == Blame.OUTAGE) {
         throw e;
       }
       giveUp(batch, previous);

@@ -4,16 +4,8 @@ import dev.freshet.monitor.Event;
 import dev.freshet.spi.WriteQueue.Fate;
 import dev.freshet.spi.WriteQueue.Item;
 import dev.freshet.spi.WriteQueue.Verdict;
-import java.io.IOException;
-import java.sql.SQLException;
-import java.sql.SQLRecoverableException;
-import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 
 /**
  * Tells a bad row from a bad moment. Batches that fail are halved until one row stands alone, and
@@ -24,13 +16,6 @@ final class Judge {
   private static final Duration FIRST_DELAY = Duration.ofMillis(250);
   private static final int MOST_DOUBLINGS = 8;
   private static final int LONGEST_REASON = 500;
-  private static final int DEEPEST_CAUSE = 20;
-
-  /** SQLSTATE classes: bad data, a constraint, a check option, and errors that triggers raise. */
-  private static final Set<String> ROW_STATES = Set.of("22", "23", "27", "44", "45", "P0");
-
-  /** SQLSTATE classes: the connection, a forced rollback, resources, and an operator's doing. */
-  private static final Set<String> OUTAGE_STATES = Set.of("08", "40", "53", "57", "58", "70");
 
   private final Line line;
   private int limit;
@@ -60,19 +45,6 @@ final class Judge {
     return doubted;
   }
 
-  /** Whether the failure is nothing to do with the rows. The write may then still land. */
-  static boolean isOutage(Throwable failure) {
-    return causes(failure)
-        .anyMatch(
-            cause ->
-                cause instanceof SQLTransientException
-                    || cause instanceof SQLRecoverableException
-                    || cause instanceof IOException
-                    || cause instanceof TimeoutException
-                    || cause instanceof InterruptedException
-                    || OUTAGE_STATES.contains(stateClass(cause)));
-  }
-
   List<Verdict> written(List<Item> items) {
     limit = Math.min(2 * limit, line.options.batchSize());
     lastWriteWorked = true;
@@ -92,7 +64,7 @@ final class Judge {
       return returned(items);
     }
     Item item = items.get(0);
-    boolean certain = isRejection(failure);
+    boolean certain = Blame.of(failure) == Blame.ROW;
     // A failure that says nothing counts against the row only if the database just took others.
     boolean counts = certain || lastWriteWorked;
     inDoubt = !certain;
@@ -113,20 +85,6 @@ final class Judge {
 
   String task() {
     return "write the queue of '" + line.name + "' to the database";
-  }
-
-  private static boolean isRejection(Throwable failure) {
-    return failure instanceof IllegalArgumentException
-        || causes(failure).anyMatch(cause -> ROW_STATES.contains(stateClass(cause)));
-  }
-
-  private static String stateClass(Throwable failure) {
-    String state = failure instanceof SQLException sql ? sql.getSQLState() : null;
-    return state == null || state.length() < 2 ? "" : state.substring(0, 2);
-  }
-
-  private static Stream<Throwable> causes(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
   }
 
   private static List<Verdict> all(List<Item> items, Fate fate, Duration delay) {

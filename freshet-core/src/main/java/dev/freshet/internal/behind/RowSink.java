@@ -100,7 +100,7 @@ final class RowSink<K, V> implements Sink {
       }
       return judge.written(items);
     } catch (Exception e) {
-      if (Judge.isOutage(e)) {
+      if (Blame.of(e) == Blame.OUTAGE) {
         throw e;
       }
       return judge.failed(items, e);
