@@ -2,6 +2,10 @@ package dev.freshet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.behind.FencedWriter;
+import dev.freshet.behind.Fence;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import java.util.concurrent.Callable;
 import dev.freshet.behind.QueueOptions;
@@ -53,5 +57,62 @@ class FlusherTest extends QueueRig {
     cache.putAll(Map.of(3L, "good", 4L, "bad"));
 
     passUntil(() -> rows.containsKey(3L) && cache.backlog().stats().dead() == 1);
+  }
+
+  @Test
+  void aTakeThatRunsLateCannotMakeANewerPutLookWritten() throws Exception {
+    var late = new AtomicReference<Callable<Object>>();
+    tamperOnce(
+        "take",
+        step -> {
+          late.set(step);
+          throw lostConnection();
+        });
+    var gate = new Gate();
+    trigger = gate::pass;
+    Cache<Long, String> cache =
+        names(queueNode()).writeBehind(new Fencing(), patient().batchSize(1)).build(this::load);
+    cache.put(1L, "first");
+    gate.awaitReached();
+    cache.put(1L, "second");
+    synchronized (queues) { // Or the flusher could renew its turn in between.
+      pass(Duration.ofSeconds(3));
+      late.get().call();
+    }
+    gate.open();
+
+    passUntil(() -> rows.get(1L).equals("second") && cache.backlog().stats().waiting() == 0);
+    assertThat(batches).hasSizeGreaterThan(1);
+  }
+
+  /** Fenced, so that no hold keeps its items in the queue. */
+  private final class Fencing implements Writer<Long, String>, FencedWriter<Long, String> {
+    private volatile long last;
+
+    @Override
+    public long lastBatch(String queue) {
+      return last;
+    }
+
+    @Override
+    public synchronized boolean write(Fence fence, Map<Long, String> puts, Set<Long> removes)
+        throws Exception {
+      if (last != fence.previous()) {
+        return false;
+      }
+      writer.putAll(puts);
+      last = fence.batch();
+      return true;
+    }
+
+    @Override
+    public void put(Long id, String name) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void remove(Long id) {
+      throw new UnsupportedOperationException();
+    }
   }
 }

@@ -35,6 +35,8 @@ final class Round {
 
   private record Running(long turn, long since) {}
 
+  private record Taken(long turn, Batch batch) {}
+
   private final Line line;
   private final Node node;
   private final Sink sink;
@@ -71,11 +73,9 @@ final class Round {
   boolean run() throws Exception {
     // Before the take: a flusher that took its batch later than this one has then shut the fence.
     long previous = sink.lastBatch();
-    int limit = judge.limit();
-    long id = node.environment().token();
-    var turn =
-        new Turn(id, Keepalive.LEASE_LIFE, limit, previous, terms.exactlyOnce(), terms.hold(), judge.lineFirst());
-    Batch batch = line.call(queue -> queue.take(turn));
+    Taken taken = line.call(queue -> take(queue, previous));
+    long id = taken.turn();
+    Batch batch = taken.batch();
     if (batch.items().isEmpty()) {
       return false;
     }
@@ -93,6 +93,21 @@ final class Round {
     } finally {
       running = null;
     }
+  }
+
+  /** Each try has its own id, or one that ran late could swap the batch that this turn settles. */
+  private Taken take(WriteQueue queue, long previous) {
+    long id = node.environment().token();
+    var turn =
+        new Turn(
+            id,
+            Keepalive.LEASE_LIFE,
+            judge.limit(),
+            previous,
+            terms.exactlyOnce(),
+            terms.hold(),
+            judge.lineFirst());
+    return new Taken(id, queue.take(turn));
   }
 
   private void abandon(long turn) {

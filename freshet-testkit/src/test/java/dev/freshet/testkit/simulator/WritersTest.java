@@ -34,8 +34,8 @@ class WritersTest {
     DISSOLVES_A_BATCH_OF_DELTAS(
         Kind.COUNTER,
         "internal/behind/Round",
-        "previous, terms.exactlyOnce(),",
-        "previous, false,");
+        "terms.exactlyOnce(),",
+        "false,");
 
     final Kind kind;
     final String file;
