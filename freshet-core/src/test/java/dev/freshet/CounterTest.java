@@ -3,6 +3,11 @@ package dev.freshet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.spi.WriteQueue.Turn;
+import dev.freshet.spi.Queues.Confirmation;
+import dev.freshet.spi.Key;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import dev.freshet.behind.Backlog;
 import dev.freshet.behind.Counter;
 import dev.freshet.behind.CounterTable;
@@ -236,5 +241,57 @@ class CounterTest extends QueueRig {
 
     assertThat(outOfRange).isFalse();
     assertThat(stored(2)).isEqualTo(4_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anotherQueuesBatchIsNotTakenForThisOnes(boolean answered) {
+    Counter<Long> views = views(patient());
+    Counter<Long> other = nodeWithOwnQueues().counter("views", Long.class, table, patient());
+    // Their numbers are drawn at random, so either may be the higher.
+    for (int round = 1; round <= 6; round++) {
+      views.add(2L, 1);
+      other.add(3L, 1);
+      nextAdd.set(
+          commit -> {
+            other.flush();
+            if (!answered) {
+              throw new SQLException("no answer", "08006");
+            }
+            return commit.call();
+          });
+      views.flush();
+
+      assertThat(List.of(stored(2), stored(3))).containsOnly((long) round);
+    }
+  }
+
+  @Test
+  void aBatchThatLostTheFenceToOneOfTheSameNumberIsNotDropped() {
+    Counter<Long> views = views(patient());
+    views.add(2L, 1);
+    nextAdd.set(
+        commit -> {
+          long number = queues.queue("views", Confirmation.NONE).find(List.of(new Key("views:2"))).lastBatch();
+          table.add(new Fence("views", 0, number), Map.of(3L, 1L));
+          return commit.call();
+        });
+    views.flush();
+
+    assertThat(List.of(stored(2), stored(3))).containsOnly(1L);
+  }
+
+  @Test
+  void aBatchThatTheFirstReleaseCommittedAndLeftUnsettledCountsOnce() throws Exception {
+    Counter<Long> views = views(patient());
+    views.add(1L, 5);
+    var turn = new Turn(7, Duration.ofSeconds(2), 10, 0, true, Duration.ZERO);
+    long number = queues.queue("views", Confirmation.NONE).take(turn).number();
+    table.add(new Fence("views", 0, number), Map.of(1L, 5L));
+    pass(Duration.ofSeconds(3));
+    views.add(1L, 2);
+    views.flush();
+
+    assertThat(List.of(stored(1), views.get(1L))).containsOnly(107L);
   }
 }

@@ -86,6 +86,15 @@ abstract class QueueRig extends Rig {
     return node(options -> options.store(proxy(StoreWithQueues.class, this::storeStep)));
   }
 
+  /** A node that has queues of its own, as with another journal or another Redis. */
+  Freshet nodeWithOwnQueues() {
+    var own = LocalQueues.inMemory(System::nanoTime);
+    Handler steps =
+        (method, args) ->
+            method.getName().equals("queue") ? method.invoke(own, args) : step(method, args);
+    return node(options -> options.store(proxy(StoreWithQueues.class, steps)));
+  }
+
   Cache<Long, String> behind(QueueOptions options) {
     return names(queueNode()).writeBehind(writer, options).build(this::load);
   }

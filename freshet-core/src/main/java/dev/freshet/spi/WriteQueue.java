@@ -112,8 +112,17 @@ public interface WriteQueue {
     }
   }
 
-  /** Items that go to the database together. */
-  record Batch(long number, List<Item> items) {}
+  /**
+   * Items that go to the database together.
+   *
+   * @param fresh whether it is sure that no earlier turn had this batch
+   */
+  record Batch(long number, List<Item> items, boolean fresh) {
+    /** A batch that an earlier turn may have had. */
+    public Batch(long number, List<Item> items) {
+      this(number, items, false);
+    }
+  }
 
   /** What became of one item of a batch. */
   enum Fate {

@@ -138,7 +138,8 @@ final class RedisQueue implements WriteQueue {
     Confirmer.Answer answer = turn.resume() ? confirmed(take) : plain(take);
     return new WriteQueue.Batch(
         (Long) answer.value().get(0),
-        answer.confirmed() ? items(answer.value().get(1)) : List.of());
+        answer.confirmed() ? items(answer.value().get(1)) : List.of(),
+ (Long) answer.value().get(2) != 0);
   }
 
   @Override

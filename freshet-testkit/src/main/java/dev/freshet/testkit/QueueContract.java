@@ -142,12 +142,13 @@ public abstract class QueueContract {
   @Test
   void anUnsettledBatchOfDeltasIsResumedExactly() {
     add(A, 5);
-    long number = queue().take(new Turn(1, NONE, 10, 40, true, NONE)).number();
+    Batch first = queue().take(new Turn(1, NONE, 10, 40, true, NONE));
     add(A, 2);
     add(B, 1);
 
     Batch again = queue().take(new Turn(2, LONG, 10, 99, true, NONE));
-    assertEquals(List.of(42L, 42L), List.of(number, again.number()));
+    assertEquals(List.of(42L, 42L), List.of(first.number(), again.number()));
+    assertEquals(List.of(true, false), List.of(first.fresh(), again.fresh()));
     assertEquals(List.of(5L), again.items().stream().map(Item::amountTaken).toList());
     settle(1, Fate.WRITTEN, NONE, A);
     assertEquals(List.of(7L, 5L), List.of(find(A).amount(), find(A).amountTaken()));

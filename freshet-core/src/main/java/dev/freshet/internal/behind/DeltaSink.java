@@ -20,6 +20,9 @@ import java.util.Set;
  * <p>A batch keeps its number N and its amounts until it is settled, and the database decides its
  * fate: a last batch of N means applied, and N + 1 means given up. Either shuts the fence on every
  * other attempt, so only then may the deltas be dropped or go into another batch.
+ *
+ * <p>The fence may also be moved by a batch that this queue knows nothing of: one that a failover
+ * forgot, or another queue's of the same name. Such a batch must not be taken for N.
  */
 final class DeltaSink<K> implements Sink {
   private static final Terms TERMS = new Terms(0, true, Duration.ZERO, WriteRule.STRICT);
@@ -34,9 +37,9 @@ final class DeltaSink<K> implements Sink {
     this.table = table;
   }
 
-  /** The database is further ahead only if the queue went back in time, as in a failover. */
+  /** A higher number proves nothing, and deltas are never dropped on a guess. */
   static boolean wasApplied(long batch, long lastInDatabase) {
-    return lastInDatabase >= batch && lastInDatabase != batch + 1;
+    return lastInDatabase == batch;
   }
 
   @Override
@@ -81,6 +84,10 @@ final class DeltaSink<K> implements Sink {
       }
       giveUp(batch, previous);
       return judge.failed(items, e);
+    }
+    if (!passed && batch.fresh()) {
+      // Nobody else has tried it, or else this turn is over and its verdicts count for nothing.
+      return Judge.returned(items);
     }
     requirePassed(passed);
     return judge.written(items);

@@ -33,6 +33,12 @@ final class Round {
   /** A flusher whose database call hangs is relieved after this long. */
   private static final long LONGEST_TURN = Duration.ofMinutes(1).toNanos();
 
+  /**
+   * Batches of deltas are numbered in random strides, so that two histories of a queue part ways.
+   * Longer strides would use up the 53 bits that Lua counts in.
+   */
+  private static final long STRIDE_MASK = 0xFFFF;
+
   private record Running(long turn, long since) {}
 
   private record Taken(long turn, Batch batch) {}
@@ -103,7 +109,7 @@ final class Round {
             id,
             Keepalive.LEASE_LIFE,
             judge.limit(),
-            previous,
+            terms.exactlyOnce() ? previous + (id & STRIDE_MASK) : previous,
             terms.exactlyOnce(),
             terms.hold(),
             judge.lineFirst());

@@ -150,7 +150,8 @@ final class LocalQueue implements WriteQueue {
           if (turnUntil > now) {
             return new Batch(ledger.lastBatch, List.of());
           }
-          if (!turn.resume() || !ledger.hasBatch()) {
+          boolean fresh = !turn.resume() || !ledger.hasBatch();
+          if (fresh) {
             dissolve(now, micros(turn.hold()));
             choose(turn, now);
           }
@@ -159,7 +160,7 @@ final class LocalQueue implements WriteQueue {
             ledger.saveHead();
             turnUntil = now + micros(turn.life());
           }
-          return new Batch(ledger.lastBatch, ledger.batch().stream().map(Stored::toItem).toList());
+          return new Batch(ledger.lastBatch, ledger.batch().stream().map(Stored::toItem).toList(), fresh);
         });
   }
 

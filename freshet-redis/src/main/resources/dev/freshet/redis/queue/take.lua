@@ -1,7 +1,7 @@
 -- ARGV: epoch, 0, turn, life, limit, floor, resume, hold, lineFirst.
 local limit, hold, lineFirst = tonumber(ARGV[5]), tonumber(ARGV[8]), ARGV[9] == '1'
 if head.turnUntil > instant then
-  return {head.batch, {}}
+  return {head.batch, {}, 0}
 end
 
 local function dissolve()
@@ -25,8 +25,8 @@ local function choose()
   return redis.call('ZRANGE', WAITING, 0, limit - 1)
 end
 
-local batch = {}
-if ARGV[7] == '1' and redis.call('EXISTS', BATCH) == 1 then
+local batch, resumed = {}, ARGV[7] == '1' and redis.call('EXISTS', BATCH) == 1
+if resumed then
   batch = showAll(redis.call('HKEYS', BATCH))
 else
   dissolve()
@@ -50,4 +50,4 @@ if #batch > 0 then
   setHead('turn', ARGV[3])
   setHead('turnUntil', instant + ARGV[4])
 end
-return {head.batch, batch}
+return {head.batch, batch, resumed and 0 or 1}
