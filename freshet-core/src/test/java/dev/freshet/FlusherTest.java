@@ -2,6 +2,8 @@ package dev.freshet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.TreeMap;
+import java.sql.SQLException;
 import dev.freshet.behind.FencedWriter;
 import dev.freshet.behind.Fence;
 import java.util.Set;
@@ -114,5 +116,17 @@ class FlusherTest extends QueueRig {
     public void remove(Long id) {
       throw new UnsupportedOperationException();
     }
+  }
+
+  @Test
+  void aRowThatAlwaysTimesOutHoldsUpNoOtherAndIsNoDeadLetter() {
+    failRow(3, new SQLException("statement timeout", "57014"));
+    Cache<Long, String> cache = behind(eager().attempts(1));
+    cache.putAll(new TreeMap<>(Map.of(3L, "slow", 4L, "b", 5L, "c", 6L, "d")));
+    passUntil(() -> rows.size() == 5);
+
+    trigger = batch -> {};
+    passUntil(() -> rows.size() == 6);
+    assertThat(events(Event.DeadLetter.class)).isEmpty();
   }
 }

@@ -23,6 +23,9 @@ public interface WriteQueue {
   /** The largest sum that an item can hold, in either direction. */
   long MAX_AMOUNT = 1L << 52;
 
+  /** A batch ends with the item that brings its payloads to about this size. */
+  int BATCH_BYTES = 4 << 20;
+
   /** Where an item stands. It can be {@linkplain #find found} in every state. */
   enum State {
     /** In line for the database, by the age of its oldest unwritten change. */
@@ -102,7 +105,8 @@ public interface WriteQueue {
    * @param resume whether an unsettled batch is handed out again, with its number and amounts,
    *     rather than dissolved
    * @param hold for how long the items of a dissolved batch are held after being written
-   * @param lineFirst whether the line goes ahead of a retrying item that is due
+   * @param lineFirst whether the line goes ahead of a retrying item that is due. The item of a
+   *     dissolved batch of one then becomes such an item.
    */
   record Turn(
       long id, Duration life, int limit, long floor, boolean resume, Duration hold, boolean lineFirst) {
@@ -166,7 +170,7 @@ public interface WriteQueue {
    */
   Receipt enqueue(List<Change> changes, long capacity, long deadline, boolean invalidate);
 
-  /** Returns the items of these entries, changing nothing. */
+  /** Returns the items of these entries, changing nothing. Atomic only for a single entry. */
   Found find(List<Key> entries);
 
   /** Changes nothing. */

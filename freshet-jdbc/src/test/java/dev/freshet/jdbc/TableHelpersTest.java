@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.freshet.monitor.Event;
+import java.sql.Statement;
 import org.junit.jupiter.params.provider.ValueSource;
 import java.time.Duration;
 import dev.freshet.Cache;
@@ -260,5 +263,33 @@ class TableHelpersTest {
     var table = products(pool);
     QueueOptions options = new QueueOptions().attempts(1).flushTimeout(Duration.ofSeconds(5));
     return node.cache("p", Long.class, Product.class).writeBehind(table, options).build(table::load);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+  void aLockedRowHoldsUpNoOtherAndIsNoDeadLetter(Engine engine) throws Exception {
+    String url = engine.newShop();
+    String impatient =
+        engine == Engine.MARIADB ? "SET innodb_lock_wait_timeout = 0" : "SET lock_timeout = 10";
+    DataSource pool = resources.add(Sql.pool(url, c -> c.setConnectionInitSql(impatient)));
+    List<Event> events = new CopyOnWriteArrayList<>();
+    Freshet node = resources.add(Freshet.builder().journal(journal).listener(events::add).build());
+    QueueOptions options = new QueueOptions().attempts(1).maxDelay(Duration.ofMillis(40));
+    Counter<Long> stock =
+        node.counter("s", Long.class, CounterColumn.of(pool, "product", "id", "price"), options);
+
+    try (Connection locker = Sql.begin(pool);
+        Statement statement = locker.createStatement()) {
+      statement.executeUpdate("UPDATE product SET price = 0 WHERE id = 2");
+      stock.add(2L, 5);
+      stock.add(3L, 5);
+      await().pollInterval(Duration.ofMillis(10)).until(() -> Sql.price(pool, 3) == 15);
+      events.clear();
+      await().pollInterval(Duration.ofMillis(10)).until(() -> !events.isEmpty());
+      locker.rollback();
+    }
+    stock.flush();
+
+    assertThat(Sql.price(pool, 2)).isEqualTo(15);
   }
 }

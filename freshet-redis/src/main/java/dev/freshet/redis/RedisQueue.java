@@ -28,6 +28,8 @@ final class RedisQueue implements WriteQueue {
       List.of(
           "head", "items", "waiting", "retrying", "held", "dead", "batch", "reasons", "flushers");
 
+  private static final int ENTRIES_PER_FIND = 500;
+
   private final Steps store;
   private final String name;
   private final List<byte[]> keys;
@@ -90,10 +92,16 @@ final class RedisQueue implements WriteQueue {
 
   @Override
   public Found find(List<Key> entries) {
-    List<?> answer = run(Script.QUEUE_FIND, texts(entries)).list();
     Map<Key, Item> items = new HashMap<>();
-    items(answer.get(1)).forEach(item -> items.put(item.entry(), item));
-    return new Found((Long) answer.get(0), items);
+    long lastBatch = 0;
+    for (int from = 0; from < entries.size(); ) {
+      List<Key> some = entries.subList(from, Math.min(from + ENTRIES_PER_FIND, entries.size()));
+      List<?> answer = run(Script.QUEUE_FIND, texts(some)).list();
+      lastBatch = (Long) answer.get(0);
+      items(answer.get(1)).forEach(item -> items.put(item.entry(), item));
+      from += Math.toIntExact((Long) answer.get(2));
+    }
+    return new Found(lastBatch, items);
   }
 
   @Override

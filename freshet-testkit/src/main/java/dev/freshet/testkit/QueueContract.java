@@ -271,6 +271,31 @@ public abstract class QueueContract {
   }
 
   @Test
+  void aBatchIsLimitedInBytesAndALookUpIsNot() {
+    byte[] large = new byte[1 << 20];
+    List<Key> entries = IntStream.range(0, 1_200).mapToObj(i -> new Key("c:" + i)).toList();
+    put(A, "small");
+    for (Key entry : entries.subList(0, 6)) {
+      queue().enqueue(List.of(new Change(entry, large, 0)), 9, NO_DEADLINE, false);
+    }
+    put(entries.get(1_199), "last");
+
+    assertEquals(7, queue().find(entries).items().size());
+    assertEquals(5, take(1, LONG).items().size());
+  }
+
+  @Test
+  void anItemThatWasAbandonedAloneStepsAsideForTheLine() {
+    put(A, "slow");
+    take(1, LONG);
+    put(B, "good");
+    queue().abandon(1);
+
+    assertEquals(List.of("good"), payloads(takeLineFirst(2).items()));
+    assertEquals(List.of("slow"), payloads(queue().list(State.RETRYING, 0, 9)));
+  }
+
+  @Test
   void registeredQueuesAreListed() {
     queue().register();
     assertTrue(queues().queueNames().contains(name));

@@ -79,9 +79,7 @@ final class DeltaSink<K> implements Sink {
     try {
       passed = table.add(new Fence(line.fenceName, previous, batch.number()), deltas);
     } catch (Exception e) {
-      if (Blame.of(e) == Blame.OUTAGE) {
-        throw e;
-      }
+      // In a real outage this fails too, and the batch stays as it is.
       giveUp(batch, previous);
       return judge.failed(items, e);
     }

@@ -48,6 +48,7 @@ final class Judge {
   List<Verdict> written(List<Item> items) {
     limit = Math.min(2 * limit, line.options.batchSize());
     lastWriteWorked = true;
+    inDoubt = false;
     lineFirst = false;
     // For an item that is held: when to write it again.
     return all(items, Fate.WRITTEN, line.options.longestPause().dividedBy(10));
@@ -57,14 +58,28 @@ final class Judge {
     return all(items, Fate.RETURNED, Duration.ZERO);
   }
 
-  /** For a write that is over, and that failed in some other way than an outage. */
+  /** What looks like an outage may be one locked row, or a batch too large for the database. */
+  void interrupted(int items) {
+    limit = items > 1 ? items / 2 : limit;
+    lastWriteWorked = false;
+    inDoubt = true;
+    lineFirst = true;
+  }
+
+  /** For a write that failed, and can no longer land. */
   List<Verdict> failed(List<Item> items, Throwable failure) {
+    Blame blame = Blame.of(failure);
+    if (blame == Blame.OUTAGE) {
+      interrupted(items.size());
+      line.node.reporter().report(new Event.BackgroundFailure(task(), failure));
+      return items.size() > 1 ? returned(items) : all(items, Fate.POSTPONED, FIRST_DELAY);
+    }
     if (items.size() > 1) {
       limit = items.size() / 2;
       return returned(items);
     }
     Item item = items.get(0);
-    boolean certain = Blame.of(failure) == Blame.ROW;
+    boolean certain = blame == Blame.ROW;
     // A failure that says nothing counts against the row only if the database just took others.
     boolean counts = certain || lastWriteWorked;
     inDoubt = !certain;

@@ -101,6 +101,7 @@ final class RowSink<K, V> implements Sink {
       return judge.written(items);
     } catch (Exception e) {
       if (Blame.of(e) == Blame.OUTAGE) {
+        judge.interrupted(items.size());
         throw e;
       }
       return judge.failed(items, e);

@@ -2,6 +2,8 @@ package dev.freshet.internal.journal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.spi.WriteQueue;
+import java.util.ArrayList;
 import dev.freshet.error.FreshetException;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.WriteQueue.State;
@@ -94,6 +96,21 @@ final class Ledger {
 
   List<Stored> first(State state, int offset, int limit) {
     return line(state).stream().skip(offset).limit(limit).map(at -> known(at.entry())).toList();
+  }
+
+  /** The first items in the state, as far as they fit into a batch. */
+  List<Stored> nextBatch(State state, int limit) {
+    List<Stored> items = new ArrayList<>();
+    long bytes = 0;
+    for (Place place : line(state)) {
+      if (items.size() == limit || bytes >= WriteQueue.BATCH_BYTES) {
+        break;
+      }
+      Stored item = known(place.entry());
+      items.add(item);
+      bytes += item.payload.length;
+    }
+    return items;
   }
 
   boolean hasBatch() {

@@ -152,7 +152,7 @@ final class LocalQueue implements WriteQueue {
           }
           boolean fresh = !turn.resume() || !ledger.hasBatch();
           if (fresh) {
-            dissolve(now, micros(turn.hold()));
+            dissolve(now, micros(turn.hold()), turn.lineFirst());
             choose(turn, now);
           }
           if (ledger.hasBatch()) {
@@ -164,8 +164,12 @@ final class LocalQueue implements WriteQueue {
         });
   }
 
-  private void dissolve(long now, long hold) {
-    for (Stored item : ledger.batch()) {
+  private void dissolve(long now, long hold, boolean lineFirst) {
+    List<Stored> items = ledger.batch();
+    for (Stored item : items) {
+      if (lineFirst && items.size() == 1) {
+        item.moveTo(RETRYING, now);
+      }
       if (hold > 0) {
         item.holder = item.heldUntil == 0 ? ledger.turn : Stored.SEVERAL;
         item.heldUntil = now + hold;
@@ -176,7 +180,7 @@ final class LocalQueue implements WriteQueue {
   }
 
   private void choose(Turn turn, long now) {
-    for (Stored item : ledger.first(HELD, 0, ledger.firstRank(HELD) <= now ? turn.limit() : 0)) {
+    for (Stored item : ledger.nextBatch(HELD, ledger.firstRank(HELD) <= now ? turn.limit() : 0)) {
       if (item.rank <= now) {
         item.moveTo(WAITING, item.rank);
         ledger.save(item);
@@ -185,8 +189,8 @@ final class LocalQueue implements WriteQueue {
     boolean lineGoes = turn.lineFirst() && ledger.count(WAITING) > 0;
     List<Stored> items =
         !lineGoes && ledger.firstRank(RETRYING) <= now
-            ? ledger.first(RETRYING, 0, 1)
-            : ledger.first(WAITING, 0, turn.limit());
+            ? ledger.nextBatch(RETRYING, 1)
+            : ledger.nextBatch(WAITING, turn.limit());
     for (Stored item : items) {
       item.versionTaken = item.version;
       item.amountTaken = item.amount;

@@ -17,6 +17,9 @@ local head = {
   takenAt = tonumber(fields[5] or 0),
 }
 
+-- A script that copies much more than this outlasts its caller's timeout.
+local MOST_BYTES = 4 * 2 ^ 20
+
 local function setHead(field, value)
   head[field] = value
   redis.call('HSET', HEAD, field, value)

@@ -4,10 +4,34 @@ if head.turnUntil > instant then
   return {head.batch, {}, 0}
 end
 
+-- Loads the first of the entries, up to MOST_BYTES. An item's size is known only once it is loaded,
+-- so they come a few at a time, and singly while they are large.
+local function loadFirst(entries)
+  local items, bytes, from = {}, 0, 1
+  while from <= #entries do
+    local to = math.min(bytes > from * 2 ^ 16 and from or from + 7, from == 1 and 1 or #entries)
+    for _, item in ipairs(loadItems({unpack(entries, from, to)})) do
+      items[#items + 1], bytes = item, bytes + #item.payload
+      if bytes >= MOST_BYTES then
+        return items
+      end
+    end
+    from = to + 1
+  end
+  return items
+end
+
 local function dissolve()
-  for _, item in ipairs(hold > 0 and loadItems(redis.call('HKEYS', BATCH)) or {}) do
-    item.holder = item.heldUntil == 0 and head.turn or SEVERAL
-    item.heldUntil = instant + hold
+  local entries = redis.call('HKEYS', BATCH)
+  local stepsAside = lineFirst and #entries == 1
+  for _, item in ipairs((hold > 0 or stepsAside) and loadItems(entries) or {}) do
+    if hold > 0 then
+      item.holder = item.heldUntil == 0 and head.turn or SEVERAL
+      item.heldUntil = instant + hold
+    end
+    if stepsAside then
+      moveItem(item, 'R', instant)
+    end
     saveItem(item)
   end
   redis.call('DEL', BATCH)
@@ -15,7 +39,7 @@ end
 
 local function choose()
   local due = redis.call('ZRANGE', HELD, '-inf', instant, 'BYSCORE', 'LIMIT', 0, limit)
-  for _, item in ipairs(loadItems(due)) do
+  for _, item in ipairs(loadFirst(due)) do
     moveItem(item, 'W', redis.call('ZSCORE', HELD, item.entry))
     saveItem(item)
   end
@@ -31,7 +55,7 @@ if resumed then
 else
   dissolve()
   local members = {}
-  for i, item in ipairs(loadItems(choose())) do
+  for i, item in ipairs(loadFirst(choose())) do
     -- Only a write that begins after the hold has ended is sure to be the last.
     if item.heldUntil ~= 0 and item.heldUntil <= instant then
       item.heldUntil = 0
