@@ -104,7 +104,8 @@ public interface WriteQueue {
    * @param floor a number that a new batch must exceed by at least two, as it does the last batch's
    * @param resume whether an unsettled batch is handed out again, with its number and amounts,
    *     rather than dissolved
-   * @param hold for how long the items of a dissolved batch are held after being written
+   * @param hold for how long the items of a dissolved batch are held after being written: the
+   *     longer of what the turn that took it and the turn that dissolves it say
    * @param lineFirst whether the line goes ahead of a retrying item that is due. The item of a
    *     dissolved batch of one then becomes such an item.
    */

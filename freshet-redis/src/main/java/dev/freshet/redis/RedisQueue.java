@@ -142,8 +142,10 @@ final class RedisQueue implements WriteQueue {
                 number(turn.resume() ? 1 : 0),
                 micros(turn.hold()),
  number(turn.lineFirst() ? 1 : 0)));
-    // A batch that a failover forgot would have its deltas added again under another number.
-    Confirmer.Answer answer = turn.resume() ? confirmed(take) : plain(take);
+    // A batch that a failover forgot would have its deltas added again under another number,
+    // or its rows not held against a flusher that no fence stops.
+    boolean mustLast = turn.resume() || !turn.hold().isZero();
+    Confirmer.Answer answer = mustLast ? confirmed(take) : plain(take);
     return new WriteQueue.Batch(
         (Long) answer.value().get(0),
         answer.confirmed() ? items(answer.value().get(1)) : List.of(),

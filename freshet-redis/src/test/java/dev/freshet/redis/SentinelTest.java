@@ -9,6 +9,12 @@ import static dev.freshet.spi.StoreException.Kind.MISCONFIGURED;
 import static dev.freshet.spi.StoreException.Kind.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import dev.freshet.behind.QueueOptions;
+import dev.freshet.Writer;
+import dev.freshet.Freshet;
+import dev.freshet.Cache;
 import dev.freshet.servers.RedisServer;
 import dev.freshet.servers.SentinelGroup;
 import dev.freshet.spi.Entry;
@@ -94,6 +100,44 @@ class SentinelTest {
     } finally {
       deposed.command("ACL", "SETUSER", "default", "+@all");
     }
+  }
+
+  @Test
+  void writesThatAReplicaConfirmedOutliveTheirPrimary() {
+    Map<Long, String> rows = new ConcurrentHashMap<>();
+    Writer<Long, String> writer =
+        new Writer<>() {
+          @Override
+          public void put(Long id, String name) {
+            rows.put(id, name);
+          }
+
+          @Override
+          public void remove(Long id) {
+            rows.remove(id);
+          }
+        };
+    // The group keeps no log on disk, so the replica is all that saves them.
+    var options = new QueueOptions().waitForReplicas(1).acceptLoss().maxDelay(Duration.ofHours(1));
+    try (Freshet node = Freshet.builder().store(GROUP.uri()).namespace(namespace).build()) {
+      Cache<Long, String> cache =
+          node.cache("name", Long.class, String.class).writeBehind(writer, options).build(rows::get);
+      eventually().ignoreExceptions().untilAsserted(() -> cache.put(1L, "flushed"));
+      cache.flush();
+      cache.putAll(Map.of(1L, "newer", 2L, "queued"));
+
+      RedisServer first = GROUP.primary();
+      RedisServer second = GROUP.replica();
+      first.kill();
+      GROUP.awaitPrimary(second);
+      first.restart();
+      assertThat(eventually().ignoreExceptions().until(() -> cache.get(1L), name -> true))
+          .isEqualTo("newer");
+      GROUP.awaitHealthy();
+      eventually().ignoreExceptions().untilAsserted(() -> cache.put(3L, "after"));
+      cache.flush();
+    }
+    assertThat(rows).isEqualTo(Map.of(1L, "newer", 2L, "queued", 3L, "after"));
   }
 
   @Test

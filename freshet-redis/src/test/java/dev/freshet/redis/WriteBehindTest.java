@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.spi.Key;
+import dev.freshet.spi.WriteQueue;
+import dev.freshet.spi.Queues;
 import dev.freshet.Cache;
 import dev.freshet.Freshet;
 import dev.freshet.Writer;
@@ -175,6 +178,7 @@ class WriteBehindTest {
     soon().untilAsserted(() -> cache.put(1L, "first"));
     cache.put(2L, "second");
     assertThat(replica.command("HLEN", "shop:!queue:{name}:items")).isEqualTo("2");
+    cache.flush(); // While there is a replica to confirm the batch.
   }
 
   @Test
@@ -187,5 +191,18 @@ class WriteBehindTest {
     } else {
       assertThatThrownBy(() -> cache(redis.uri())).hasMessageContaining("needs Redis 7.2");
     }
+  }
+
+  @Test
+  void aPlainWritersBatchIsNotHandedOutUntilReplicasKnowOfIt() {
+    Queues queues = (Queues) opened(Stores.impatient(durable().uri()));
+    var change = new WriteQueue.Change(new Key("name:1"), new byte[1], 0);
+    queues.queue("name", Queues.Confirmation.NONE).enqueue(List.of(change), 9, 1L << 53, false);
+    WriteQueue queue = queues.queue("name", new Queues.Confirmation(1, false));
+
+    var plain = new WriteQueue.Turn(1, Duration.ZERO, 9, 0, false, Duration.ofMinutes(5));
+    assertThat(queue.take(plain).items()).isEmpty();
+    var fenced = new WriteQueue.Turn(2, Duration.ZERO, 9, 0, false, Duration.ZERO);
+    assertThat(queue.take(fenced).items()).hasSize(1);
   }
 }

@@ -296,6 +296,16 @@ public abstract class QueueContract {
   }
 
   @Test
+  void aLostFlushersHoldAppliesWhoeverTakesOver() {
+    put(A, "1");
+    queue().take(new Turn(1, NONE, 10, 0, false, LONG));
+    takeOver(2, NONE);
+    settle(2, Fate.WRITTEN, LONG, A);
+
+    assertEquals(1, queue().status().held());
+  }
+
+  @Test
   void registeredQueuesAreListed() {
     queue().register();
     assertTrue(queues().queueNames().contains(name));

@@ -34,6 +34,9 @@ final class Ledger {
   long turn;
   long takenAt;
 
+  /** The latest turn's. It comes last in the head, where the first release ignores it. */
+  long hold;
+
   Ledger(Map<String, byte[]> map) {
     this.map = map;
     for (State state : State.values()) {
@@ -60,11 +63,13 @@ final class Ledger {
     lastBatch = head.getLong();
     turn = head.getLong();
     takenAt = head.getLong();
+    hold = head.hasRemaining() ? head.getLong() : 0;
   }
 
   void saveHead() {
-    ByteBuffer head = ByteBuffer.allocate(1 + 4 * Long.BYTES).put(LAYOUT);
-    map.put(HEAD, head.putLong(version).putLong(lastBatch).putLong(turn).putLong(takenAt).array());
+    ByteBuffer head = ByteBuffer.allocate(1 + 5 * Long.BYTES).put(LAYOUT);
+    head.putLong(version).putLong(lastBatch).putLong(turn).putLong(takenAt).putLong(hold);
+    map.put(HEAD, head.array());
   }
 
   @Nullable Stored get(String entry) {

@@ -152,11 +152,12 @@ final class LocalQueue implements WriteQueue {
           }
           boolean fresh = !turn.resume() || !ledger.hasBatch();
           if (fresh) {
-            dissolve(now, micros(turn.hold()), turn.lineFirst());
+            dissolve(now, Math.max(ledger.hold, micros(turn.hold())), turn.lineFirst());
             choose(turn, now);
           }
           if (ledger.hasBatch()) {
             ledger.turn = turn.id();
+            ledger.hold = micros(turn.hold());
             ledger.saveHead();
             turnUntil = now + micros(turn.life());
           }

@@ -1,5 +1,5 @@
 -- ARGV: epoch, 0, turn, life, limit, floor, resume, hold, lineFirst.
-local limit, hold, lineFirst = tonumber(ARGV[5]), tonumber(ARGV[8]), ARGV[9] == '1'
+local limit, ownHold, lineFirst = tonumber(ARGV[5]), tonumber(ARGV[8]), ARGV[9] == '1'
 if head.turnUntil > instant then
   return {head.batch, {}, 0}
 end
@@ -23,6 +23,7 @@ end
 
 local function dissolve()
   local entries = redis.call('HKEYS', BATCH)
+  local hold = math.max(ownHold, tonumber(redis.call('HGET', HEAD, 'hold') or 0))
   local stepsAside = lineFirst and #entries == 1
   for _, item in ipairs((hold > 0 or stepsAside) and loadItems(entries) or {}) do
     if hold > 0 then
@@ -71,7 +72,6 @@ else
   end
 end
 if #batch > 0 then
-  setHead('turn', ARGV[3])
-  setHead('turnUntil', instant + ARGV[4])
+  redis.call('HSET', HEAD, 'turn', ARGV[3], 'turnUntil', instant + ARGV[4], 'hold', ARGV[8])
 end
 return {head.batch, batch, resumed and 0 or 1}
