@@ -3,6 +3,8 @@ package dev.freshet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import dev.freshet.behind.Backlog;
 import dev.freshet.error.WriteRefusedException;
 import dev.freshet.spi.Key;
@@ -68,7 +70,7 @@ class QueueFormatTest extends QueueRig {
     storeIsDown = true;
     node.close();
     storeIsDown = false;
-    pass(Duration.ofSeconds(3));
+    pass(Duration.ofSeconds(16));
   }
 
   @Test
@@ -124,6 +126,32 @@ class QueueFormatTest extends QueueRig {
     eventually(() -> table.containsKey(2L));
     current.flush();
     flushing.get();
+    assertThat(table).containsEntry(1L, new WithColour("desk", 40, "red"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anOldReleaseWaitsForANewOneThatIsBrieflyAway(boolean oldOneToo) {
+    Freshet paused = queueNode();
+    Cache<Long, WithColour> current = cache(paused, Long.class, WithColour.class);
+    WriteQueue queue = queues.queue("product", Queues.Confirmation.NONE);
+    eventually(() -> queue.attend(0, 0, Duration.ZERO).size() == 1);
+    current.put(1L, new WithColour("desk", 40, "red"));
+    storeIsDown = true;
+    paused.close();
+    storeIsDown = false;
+    pass(Duration.ofSeconds(5));
+    Cache<Long, Lamp> old = cache(queueNode(), Long.class, Lamp.class);
+    if (oldOneToo) {
+      pass(Duration.ofMinutes(1));
+    }
+    old.put(2L, new Lamp("floor", 60));
+
+    var flushing = inBackground(() -> flushed(old));
+    eventually(() -> table.containsKey(2L));
+    assertThat(table).doesNotContainKey(1L);
+    cache(queueNode(), Long.class, WithColour.class).flush();
+    eventually(flushing::isDone);
     assertThat(table).containsEntry(1L, new WithColour("desk", 40, "red"));
   }
 

@@ -185,6 +185,11 @@ public interface WriteQueue {
    */
   Set<Long> attend(long format, long turn, Duration life);
 
+  /** The same, for a flusher that counts as there for {@code stay}, however short its turn is. */
+  default Set<Long> attend(long format, long turn, Duration life, Duration stay) {
+    return attend(format, turn, life);
+  }
+
   /**
    * Takes the turn and a batch: a retrying item that is due, alone, or else the first in line,
    * which held items join when due. There are no items if it is another flusher's turn.

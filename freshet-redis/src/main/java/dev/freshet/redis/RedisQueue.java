@@ -122,7 +122,12 @@ final class RedisQueue implements WriteQueue {
 
   @Override
   public Set<Long> attend(long format, long turn, Duration life) {
-    return run(Script.QUEUE_ATTEND, Stream.of(binary(format), binary(turn), micros(life)))
+    return attend(format, turn, life, life);
+  }
+
+  @Override
+  public Set<Long> attend(long format, long turn, Duration life, Duration stay) {
+    return run(Script.QUEUE_ATTEND, Stream.of(binary(format), binary(turn), micros(life), micros(stay)))
         .list()
         .stream()
         .map(found -> ByteBuffer.wrap((byte[]) found).getLong())

@@ -306,6 +306,16 @@ public abstract class QueueContract {
   }
 
   @Test
+  void aFlusherMayStayForLongerThanItsTurn() {
+    put(A, "1");
+    take(1, LONG);
+    queue().attend(7, 1, NONE, LONG);
+
+    assertFalse(queue().status().busy());
+    assertEquals(Set.of(7L), queue().attend(8, 2, NONE));
+  }
+
+  @Test
   void registeredQueuesAreListed() {
     queue().register();
     assertTrue(queues().queueNames().contains(name));

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Adds deltas, exactly once each.
@@ -53,7 +52,7 @@ final class DeltaSink<K> implements Sink {
   }
 
   @Override
-  public List<Verdict> deliver(Batch batch, long previous, Set<Long> formats, Judge judge)
+  public List<Verdict> deliver(Batch batch, long previous, Attendance attendance, Judge judge)
       throws Exception {
     List<Item> items = batch.items();
     if (previous >= batch.number()) {

@@ -52,7 +52,7 @@ final class Flusher {
     this.line = line;
     this.node = line.node;
     this.judge = new Judge(line);
-    this.round = new Round(line, sink, judge);
+    this.round = new Round(line, sink, judge, new Attendance(line, sink.terms().format()));
     this.tick =
         Math.max(SHORTEST_TICK, Math.min(line.options.maxDelay().toNanos() / 4, LONGEST_TICK));
   }

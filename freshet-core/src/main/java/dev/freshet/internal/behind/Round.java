@@ -20,7 +20,6 @@ import dev.freshet.spi.WriteQueue.Turn;
 import dev.freshet.spi.WriteQueue.Verdict;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,16 +47,17 @@ final class Round {
   private final Sink sink;
   private final Sink.Terms terms;
   private final Judge judge;
+  private final Attendance attendance;
   private volatile @Nullable Running running;
-  private volatile Set<Long> formats = Set.of();
   private boolean wrote;
 
-  Round(Line line, Sink sink, Judge judge) {
+  Round(Line line, Sink sink, Judge judge, Attendance attendance) {
     this.line = line;
     this.node = line.node;
     this.sink = sink;
     this.terms = sink.terms();
     this.judge = judge;
+    this.attendance = attendance;
   }
 
   /** Keeps the turn alive, and learns which other releases are running. */
@@ -67,7 +67,7 @@ final class Round {
         now != null && node.clock().now() - now.since() < LONGEST_TURN
             ? now.turn()
             : Store.NO_TOKEN;
-    formats = line.call(queue -> queue.attend(terms.format(), turn, Keepalive.LEASE_LIFE));
+    attendance.attend(turn);
   }
 
   /** Whether the last run brought anything to the database. */
@@ -88,7 +88,7 @@ final class Round {
     running = new Running(id, node.clock().now());
     try {
       attend();
-      List<Verdict> verdicts = sink.deliver(batch, previous, formats, judge);
+      List<Verdict> verdicts = sink.deliver(batch, previous, attendance, judge);
       settle(id, verdicts);
       wrote = verdicts.stream().anyMatch(verdict -> verdict.fate() == Fate.WRITTEN);
       return judge.limit() < batch.items().size()

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +53,7 @@ final class RowSink<K, V> implements Sink {
   }
 
   @Override
-  public List<Verdict> deliver(Batch batch, long previous, Set<Long> formats, Judge judge)
+  public List<Verdict> deliver(Batch batch, long previous, Attendance attendance, Judge judge)
       throws Exception {
     var changes = new Changes<K, V>(new LinkedHashMap<>(), new LinkedHashSet<>());
     List<Item> sent = new ArrayList<>();
@@ -62,7 +61,7 @@ final class RowSink<K, V> implements Sink {
     for (Item item : batch.items()) {
       try {
         Payload payload = Payload.parse(item.payload());
-        if (payload.format() != rows.format() && formats.contains(payload.format())) {
+        if (payload.format() != rows.format() && attendance.mayInclude(payload.format())) {
           // In a rolling deploy, this release would leave out the fields that it does not know.
           verdicts.addAll(Judge.returned(List.of(item)));
         } else {

@@ -5,7 +5,6 @@ import dev.freshet.spi.WriteQueue.Batch;
 import dev.freshet.spi.WriteQueue.Verdict;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 
 /** The database's end of a queue. */
 interface Sink {
@@ -28,9 +27,8 @@ interface Sink {
    * Writes a batch, and returns a verdict for each item.
    *
    * @param previous the {@link #lastBatch} from before the batch was taken
-   * @param formats those that some live flusher reads without loss
    * @throws Exception if the batch may yet land, or may have
    */
-  List<Verdict> deliver(Batch batch, long previous, Set<Long> formats, Judge judge)
+  List<Verdict> deliver(Batch batch, long previous, Attendance attendance, Judge judge)
       throws Exception;
 }

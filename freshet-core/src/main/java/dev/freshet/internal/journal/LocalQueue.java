@@ -130,13 +130,18 @@ final class LocalQueue implements WriteQueue {
 
   @Override
   public Set<Long> attend(long format, long turn, Duration life) {
+    return attend(format, turn, life, life);
+  }
+
+  @Override
+  public Set<Long> attend(long format, long turn, Duration life, Duration stay) {
     return owner.step(
         () -> {
           long now = now();
           if (turn == ledger.turn && turnUntil != 0) {
             turnUntil = now + micros(life);
           }
-          attendedUntil.put(format, now + micros(life));
+          attendedUntil.put(format, now + micros(stay));
           attendedUntil.values().removeIf(until -> until <= now);
           return Set.copyOf(attendedUntil.keySet());
         });
