@@ -129,4 +129,23 @@ class FlusherTest extends QueueRig {
     passUntil(() -> rows.size() == 6);
     assertThat(events(Event.DeadLetter.class)).isEmpty();
   }
+
+  @Test
+  void aCallThatHangsIsReportedAndTheNodeFlushesWithoutIt() throws Exception {
+    var gate = new Gate();
+    trigger = gate::pass;
+    Cache<Long, String> cache = behind(eager());
+    cache.put(3L, "first");
+    gate.awaitReached();
+    trigger = batch -> {};
+    cache.put(4L, "second");
+    pass(Duration.ofSeconds(61));
+
+    try {
+      passUntil(() -> rows.size() == 4);
+      eventually(() -> events(Event.BackgroundFailure.class).size() == 1);
+    } finally {
+      gate.open();
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package dev.freshet.jdbc;
 
+import dev.freshet.jdbc.internal.sql.Ending;
 import dev.freshet.error.FreshetException;
 import dev.freshet.jdbc.internal.sql.Dialect;
 import dev.freshet.jdbc.internal.sql.Loan;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the table helpers' statements: in the thread's transaction if it has one, or else alone. */
 final class Borrower {
+  private static final int ANSWER_TIMEOUT_MILLIS = 60_000;
+
   interface Work<T> {
     T on(Connection connection) throws SQLException;
   }
@@ -62,21 +65,43 @@ final class Borrower {
     }
   }
 
-  <T> T inOwnTransaction(Work<T> work) throws SQLException {
+  private <T> T inOwnTransaction(Work<T> work) throws SQLException {
     try (Connection connection = source.getConnection()) {
-      boolean autoCommit = connection.getAutoCommit();
-      connection.setAutoCommit(false);
-      T result;
-      try {
-        result = work.on(connection);
-        connection.commit();
-      } catch (SQLException | RuntimeException | Error e) {
-        undo(connection, autoCommit, e);
-        throw e;
-      }
-      connection.setAutoCommit(autoCommit);
-      return result;
+      return inTransaction(connection, work);
     }
+  }
+
+  /** For a flusher, which has no caller to give up on it. */
+  <T> T inTimedTransaction(Work<T> work) throws SQLException {
+    try (Connection connection = source.getConnection()) {
+      return timed(connection, same -> inTransaction(same, work));
+    }
+  }
+
+  /** Gives up on a server that stays silent, unless the connection has a limit of its own. */
+  static <T> T timed(Connection connection, Work<T> work) throws SQLException {
+    if (connection.getNetworkTimeout() != 0) {
+      return work.on(connection);
+    }
+    connection.setNetworkTimeout(Runnable::run, ANSWER_TIMEOUT_MILLIS);
+    try (Ending restore = () -> connection.setNetworkTimeout(Runnable::run, 0)) {
+      return work.on(connection);
+    }
+  }
+
+  private static <T> T inTransaction(Connection connection, Work<T> work) throws SQLException {
+    boolean autoCommit = connection.getAutoCommit();
+    connection.setAutoCommit(false);
+    T result;
+    try {
+      result = work.on(connection);
+      connection.commit();
+    } catch (SQLException | RuntimeException | Error e) {
+      undo(connection, autoCommit, e);
+      throw e;
+    }
+    connection.setAutoCommit(autoCommit);
+    return result;
   }
 
   private static void undo(Connection connection, boolean autoCommit, Throwable failure) {

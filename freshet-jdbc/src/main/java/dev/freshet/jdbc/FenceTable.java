@@ -45,10 +45,12 @@ public final class FenceTable implements Fenced {
   public long lastBatch(String queue) throws SQLException {
     create();
     return borrower.autoCommitted(
-        connection -> {
-          OptionalLong last = select(connection, queue);
-          return last.isPresent() ? last.getAsLong() : insert(connection, queue);
-        });
+        connection -> Borrower.timed(connection, same -> selectOrInsert(same, queue)));
+  }
+
+  private static long selectOrInsert(Connection connection, String queue) throws SQLException {
+    OptionalLong last = select(connection, queue);
+    return last.isPresent() ? last.getAsLong() : insert(connection, queue);
   }
 
   /**
@@ -57,7 +59,7 @@ public final class FenceTable implements Fenced {
    * @return false, with nothing run, if the fence was shut
    */
   public boolean pass(Fence fence, Statements statements) throws SQLException {
-    return borrower.inOwnTransaction(
+    return borrower.inTimedTransaction(
         connection -> {
           String sql = "UPDATE " + NAME + " SET batch = ? WHERE queue = ? AND batch = ?";
           try (PreparedStatement update = connection.prepareStatement(sql)) {

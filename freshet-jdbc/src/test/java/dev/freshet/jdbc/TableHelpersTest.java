@@ -292,4 +292,15 @@ class TableHelpersTest {
 
     assertThat(Sql.price(pool, 2)).isEqualTo(15);
   }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+  void aFlushDoesNotWaitForEverOnASilentConnection(Engine engine) throws Exception {
+    DataSource pool = resources.add(Sql.pool(engine.newShop(), c -> c.setMaximumPoolSize(1)));
+    FenceTable fences = FenceTable.of(pool);
+    var fence = new Fence("q", fences.lastBatch("q"), 2);
+
+    assertThat(fences.pass(fence, c -> assertThat(c.getNetworkTimeout()).isEqualTo(60_000)))
+        .isTrue();
+  }
 }

@@ -2,6 +2,9 @@ package dev.freshet.internal.behind;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import java.util.ArrayList;
+import java.util.List;
+import dev.freshet.internal.node.Clock;
 import dev.freshet.error.FreshetException;
 import dev.freshet.internal.node.Node;
 import dev.freshet.monitor.Event;
@@ -32,12 +35,32 @@ final class Flusher {
    */
   private static final int GATHER_FACTOR = 9;
 
+  /** Each holds a thread, and probably a connection. */
+  private static final int MOST_HUNG_CALLS = 3;
+
+  /** Runs rounds, one at a time. It is replaced if one of them hangs. */
+  private final class Shift {
+    final Judge judge;
+    final Round round;
+    final AtomicBoolean running = new AtomicBoolean();
+    volatile long hungAt = Clock.NEVER;
+    long rest;
+
+    Shift(Judge judge) {
+      this.judge = judge;
+      this.round = new Round(line, sink, judge, attendance);
+    }
+  }
+
   final Line line;
   private final Node node;
-  private final Judge judge;
-  private final Round round;
+  private final Sink sink;
+  private final Attendance attendance;
   private final long tick;
-  private final AtomicBoolean running = new AtomicBoolean();
+
+  /** Shifts whose calls may still hang. Only ticks use it. */
+  private final List<Shift> relieved = new ArrayList<>();
+
   private final AtomicBoolean hurried = new AtomicBoolean();
 
   /** Items that have waited since this instant on the queue's clock go without waiting longer. */
@@ -46,13 +69,14 @@ final class Flusher {
   private volatile long restUntil;
   private volatile long gatherUntil;
   private volatile @Nullable Throwable lastFailure;
-  private long rest;
+  private volatile Shift shift;
 
   Flusher(Line line, Sink sink) {
     this.line = line;
     this.node = line.node;
-    this.judge = new Judge(line);
-    this.round = new Round(line, sink, judge, new Attendance(line, sink.terms().format()));
+    this.sink = sink;
+    this.attendance = new Attendance(line, sink.terms().format());
+    this.shift = new Shift(new Judge(line));
     this.tick =
         Math.max(SHORTEST_TICK, Math.min(line.options.maxDelay().toNanos() / 4, LONGEST_TICK));
   }
@@ -63,8 +87,9 @@ final class Flusher {
 
   private void tick() {
     try {
-      round.attend();
-      if (!running.get() && isDue(line.call(WriteQueue::status))) {
+      relieveIfHung();
+      shift.round.attend();
+      if (!shift.running.get() && isDue(line.call(WriteQueue::status))) {
         wake();
       }
     } catch (StoreException e) {
@@ -74,6 +99,30 @@ final class Flusher {
         node.environment().schedule(this::tick, tick);
       }
     }
+  }
+
+  /** A call cannot be stopped. To the queue, it is then just another flusher that was paused. */
+  private void relieveIfHung() {
+    Shift current = shift;
+    if (node.clock().now() < current.hungAt) {
+      return;
+    }
+    relieved.removeIf(old -> !old.running.get());
+    if (!relieved.contains(current)) {
+      relieved.add(current);
+      fail(
+          current,
+          new FreshetException(
+              "The database has not answered for a minute. Check it, and give the writer a timeout."));
+    }
+    if (relieved.size() <= MOST_HUNG_CALLS) {
+      shift = new Shift(Judge.wary(line));
+    }
+  }
+
+  private void fail(Shift failed, Throwable failure) {
+    lastFailure = failure;
+    node.reporter().report(new Event.BackgroundFailure(failed.judge.task(), failure));
   }
 
   /** Flushes what is queued now, however little and however young. */
@@ -96,9 +145,11 @@ final class Flusher {
 
   /** Flushes whatever is due. */
   private void wake() {
+    Shift current = shift;
+    AtomicBoolean running = current.running;
     if (!running.get() && node.clock().now() >= restUntil && running.compareAndSet(false, true)) {
       try {
-        node.environment().execute(this::runWhileDue);
+        node.environment().execute(() -> runWhileDue(current));
       } catch (RejectedExecutionException e) {
         running.set(false); // The next tick tries again.
       }
@@ -116,40 +167,44 @@ final class Flusher {
             || status.oldest() <= Math.max(oldEnough, urgentUpTo.get()));
   }
 
-  private void runWhileDue() {
+  private void runWhileDue(Shift own) {
     try {
-      while (isDue(line.call(WriteQueue::status)) && runRound()) {
-        if (judge.takeDoubt()) {
-          takeRest();
+      while (own.equals(shift) && isDue(line.call(WriteQueue::status)) && runRound(own)) {
+        if (own.judge.takeDoubt()) {
+          takeRest(own);
           return;
         }
-        rest = round.wrote() ? 0 : rest;
+        own.rest = own.round.wrote() ? 0 : own.rest;
         lastFailure = null;
       }
     } catch (StoreException e) {
-      takeRest(); // Reported as an outage.
+      takeRest(own); // Reported as an outage.
     } catch (DeltaSink.Overtaken e) {
       // The next tick sees what the other flusher did.
     } catch (Exception | Error e) {
-      lastFailure = e;
-      node.reporter().report(new Event.BackgroundFailure(judge.task(), e));
-      takeRest();
+      fail(own, e);
+      takeRest(own);
     } finally {
-      running.set(false);
+      own.running.set(false);
     }
   }
 
-  private boolean runRound() throws Exception {
+  private boolean runRound(Shift own) throws Exception {
     long start = node.clock().now();
-    boolean progressed = round.run();
-    long end = node.clock().now();
-    gatherUntil = end + GATHER_FACTOR * (end - start);
-    return progressed;
+    own.hungAt = start + Round.LONGEST_TURN;
+    try {
+      boolean progressed = own.round.run();
+      long end = node.clock().now();
+      gatherUntil = end + GATHER_FACTOR * (end - start);
+      return progressed;
+    } finally {
+      own.hungAt = Clock.NEVER;
+    }
   }
 
-  private void takeRest() {
-    rest = Math.max(FIRST_REST, Math.min(2 * rest, LONGEST_REST));
-    restUntil = node.clock().now() + rest;
+  private void takeRest(Shift own) {
+    own.rest = Math.max(FIRST_REST, Math.min(2 * own.rest, LONGEST_REST));
+    restUntil = node.clock().now() + own.rest;
   }
 
   /** Waits, for the flush timeout from {@code start}, until all that is queued now has gone. */

@@ -28,6 +28,14 @@ final class Judge {
     this.limit = line.options.batchSize();
   }
 
+  /** For the flusher that relieves one whose call hangs. It feels its way, from one row up. */
+  static Judge wary(Line line) {
+    var judge = new Judge(line);
+    judge.limit = 1;
+    judge.lineFirst = true;
+    return judge;
+  }
+
   /** How many items the next batch may have. */
   int limit() {
     return limit;

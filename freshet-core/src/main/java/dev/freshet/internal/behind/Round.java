@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Round {
   /** A flusher whose database call hangs is relieved after this long. */
-  private static final long LONGEST_TURN = Duration.ofMinutes(1).toNanos();
+  static final long LONGEST_TURN = Duration.ofMinutes(1).toNanos();
 
   /**
    * Batches of deltas are numbered in random strides, so that two histories of a queue part ways.
