@@ -3,6 +3,9 @@ package dev.freshet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.internal.journal.LocalQueues;
+import java.util.function.LongSupplier;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.params.ParameterizedTest;
 import dev.freshet.behind.Backlog;
@@ -207,5 +210,22 @@ class QueueFormatTest extends QueueRig {
       assertThatThrownBy(Freshet.builder().journal(directory)::build)
           .hasMessageContaining("Another node is using it");
     }
+  }
+
+  @Test
+  void aJournalStopsAfterAnErrorInTheMiddleOfAStep() {
+    var failing = new AtomicBoolean();
+    LongSupplier clock =
+        () -> {
+          if (failing.getAndSet(false)) {
+            throw new OutOfMemoryError();
+          }
+          return 0;
+        };
+    WriteQueue queue = LocalQueues.inMemory(clock).queue("q", Queues.Confirmation.NONE);
+    failing.set(true);
+
+    assertThatThrownBy(queue::status).hasMessageContaining("OutOfMemoryError");
+    assertThatThrownBy(queue::status).hasMessageContaining("restart the application");
   }
 }

@@ -66,7 +66,7 @@ public final class LocalQueues implements Queues, AutoCloseable {
         T answer = step.get();
         journal.commit();
         return answer;
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         // Memory may now be ahead of the disk, so only a restart can tell what was kept.
         stop("The journal failed: " + e + ". Check its disk, and restart the application.");
       }
