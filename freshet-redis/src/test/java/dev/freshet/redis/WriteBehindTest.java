@@ -205,4 +205,15 @@ class WriteBehindTest {
     var fenced = new WriteQueue.Turn(2, Duration.ZERO, 9, 0, false, Duration.ZERO);
     assertThat(queue.take(fenced).items()).hasSize(1);
   }
+
+  @Test
+  void writesGoByAgeThoughTheServersClockWasSetBack() {
+    RedisServer redis = durable();
+    long anHourAhead = (System.currentTimeMillis() + 3_600_000) * 1_000;
+    redis.command("HSET", "shop:!queue:{name}:head", "version", Long.toString(anHourAhead));
+    options.maxDelay(Duration.ofMillis(40));
+    cache(redis.uri()).put(1L, "new");
+
+    soon().until(() -> rows.get(1L).equals("new"));
+  }
 }

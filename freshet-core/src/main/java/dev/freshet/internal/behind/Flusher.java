@@ -38,6 +38,8 @@ final class Flusher {
   /** Each holds a thread, and probably a connection. */
   private static final int MOST_HUNG_CALLS = 3;
 
+  private record Sighting(long queueTime, long at) {}
+
   /** Runs rounds, one at a time. It is replaced if one of them hangs. */
   private final class Shift {
     final Judge judge;
@@ -69,6 +71,7 @@ final class Flusher {
   private volatile long restUntil;
   private volatile long gatherUntil;
   private volatile @Nullable Throwable lastFailure;
+  private volatile Sighting sighting = new Sighting(0, Clock.LONG_AGO);
   private volatile Shift shift;
 
   Flusher(Line line, Sink sink) {
@@ -160,11 +163,22 @@ final class Flusher {
     if (hurried.getAndSet(false)) {
       urgentUpTo.accumulateAndGet(status.now(), Math::max);
     }
+    ageByOwnClock(status);
     long oldEnough = status.now() - MICROSECONDS.convert(line.options.maxDelay());
     return !status.busy()
         && (status.due()
             || goEarly(status.waiting())
             || status.oldest() <= Math.max(oldEnough, urgentUpTo.get()));
+  }
+
+  /** The queue's time stands still after its server's clock is set back. */
+  private void ageByOwnClock(Status status) {
+    long now = node.clock().now();
+    Sighting last = sighting;
+    if (last.at() <= now - line.options.maxDelay().toNanos()) {
+      urgentUpTo.accumulateAndGet(last.queueTime(), Math::max);
+      sighting = new Sighting(status.now(), now);
+    }
   }
 
   private void runWhileDue(Shift own) {
