@@ -2,6 +2,8 @@ package dev.freshet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import java.util.TreeMap;
 import java.sql.SQLException;
 import dev.freshet.behind.FencedWriter;
@@ -147,5 +149,37 @@ class FlusherTest extends QueueRig {
     } finally {
       gate.open();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"time", "half full", "maxDelay"})
+  void fullBatchesGatherForNineTimesAsLongAsARoundTook(String until) throws Exception {
+    trigger = batch -> pass(Duration.ofSeconds(batches.isEmpty() ? 10 : 0));
+    QueueOptions options = patient().batchSize(2).capacity(8);
+    Cache<Long, String> cache =
+        behind(until.equals("maxDelay") ? options.maxDelay(Duration.ofSeconds(75)) : options);
+    cache.putAll(Map.of(1L, "a", 2L, "a"));
+    eventually(() -> cache.backlog().stats().waiting() == 0);
+    cache.putAll(Map.of(1L, "b", 2L, "b"));
+    pass(Duration.ofSeconds(70));
+    awaitTick();
+    awaitTick();
+    cache.putAll(Map.of(1L, "c", 2L, "c"));
+    assertThat(batches).hasSize(1);
+
+    switch (until) {
+      case "time" -> pass(Duration.ofSeconds(25));
+      case "maxDelay" -> pass(Duration.ofSeconds(6));
+      default -> cache.putAll(Map.of(3L, "c", 4L, "c"));
+    }
+    eventually(() -> batches.size() > 1);
+    assertThat(batches.get(1)).isEqualTo(Map.of(1L, "c", 2L, "c"));
+  }
+
+  private void awaitTick() throws InterruptedException {
+    var gate = new Gate();
+    gate.open();
+    tamperOnce("status", step -> gate.pass(step.call()));
+    gate.awaitReached();
   }
 }

@@ -42,7 +42,11 @@ public final class QueueOptions {
   /** Starts from the defaults. */
   public QueueOptions() {}
 
-  /** The most keys in a batch. A batch goes as soon as this many wait. 500 by default. */
+  /**
+   * The most keys in a batch. 500 by default. A full batch need not wait for {@link #maxDelay}. But
+   * after each round, full batches gather for nine times as long as it took, so that more updates
+   * merge, unless the queue is half full or {@code maxDelay} has passed.
+   */
   public QueueOptions batchSize(int keys) {
     this.batchSize = requireCount(keys, LARGEST_BATCH, "batchSize");
     return this;
