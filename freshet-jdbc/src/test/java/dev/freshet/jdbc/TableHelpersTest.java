@@ -249,12 +249,14 @@ class TableHelpersTest {
         url,
         "CREATE TRIGGER refuse BEFORE INSERT ON product FOR EACH ROW IF NEW.price < 0 THEN"
             // A signal of class 01 is only a warning. The server's own 01000 is an error.
-            + (state.equals("01000") ? " SET NEW.price = '1x';" : " SIGNAL SQLSTATE '" + state + "';")
+            + (state.equals("01000") ? " BEGIN DECLARE size ENUM('S'); SET size = 'L'; END;" : " SIGNAL SQLSTATE '" + state + "';")
             + " END IF");
     Cache<Long, Product> cache = strictCache(resources.add(Sql.pool(url)), node());
     cache.putAll(Map.of(1L, new Product(1, -1), 2L, new Product(2, 20)));
     cache.flush();
 
+    assertThatThrownBy(() -> Sql.run(url, "INSERT INTO product (id, price) VALUES (9, -1)"))
+        .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
     assertThat(Sql.number(url, "SELECT SUM(price) FROM product")).isEqualTo(40);
     assertThat(cache.backlog().deadLetters(9)).extracting("key").containsExactly(1L);
   }
