@@ -2,6 +2,8 @@ package dev.freshet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.List;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.params.ParameterizedTest;
 import java.util.TreeMap;
@@ -181,5 +183,27 @@ class FlusherTest extends QueueRig {
     gate.open();
     tamperOnce("status", step -> gate.pass(step.call()));
     gate.awaitReached();
+  }
+
+  @Test
+  void aRowThatIsSlowToTimeOutLeavesTheOthersAsMuchTime() {
+    var tries = new AtomicInteger();
+    trigger =
+        batch -> {
+          if (batch.containsKey(3L)) {
+            pass(Duration.ofSeconds(30));
+            tries.incrementAndGet();
+            throw new SQLException("lock timeout", "55P03");
+          }
+        };
+    Cache<Long, String> cache = behind(eager());
+    cache.put(3L, "locked");
+    eventually(() -> tries.get() == 2);
+
+    for (String name : List.of("a", "b", "c")) {
+      cache.put(4L, name);
+      eventually(() -> name.equals(rows.get(4L)));
+    }
+    assertThat(tries).hasValue(2);
   }
 }

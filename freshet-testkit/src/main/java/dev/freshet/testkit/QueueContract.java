@@ -316,6 +316,22 @@ public abstract class QueueContract {
   }
 
   @Test
+  void aRetryThatWasAbandonedWaitsForAsLongAsItTook() {
+    put(A, "slow");
+    take(1, LONG);
+    settle(1, Fate.POSTPONED, NONE, A);
+    put(B, "good");
+    assertEquals(List.of("slow"), payloads(take(2, LONG).items()));
+    long taken = queue().status().now();
+    while (queue().status().now() < taken + 1_000) {
+      Thread.onSpinWait();
+    }
+    queue().abandon(2);
+
+    assertEquals(List.of("good"), payloads(take(3, LONG).items()));
+  }
+
+  @Test
   void registeredQueuesAreListed() {
     queue().register();
     assertTrue(queues().queueNames().contains(name));

@@ -19,6 +19,7 @@ final class Judge {
 
   private final Line line;
   private int limit;
+  private long began;
   private boolean lastWriteWorked;
   private boolean inDoubt;
   private boolean lineFirst;
@@ -34,6 +35,10 @@ final class Judge {
     judge.limit = 1;
     judge.lineFirst = true;
     return judge;
+  }
+
+  void noteBatchBegan(long now) {
+    began = now;
   }
 
   /** How many items the next batch may have. */
@@ -80,7 +85,9 @@ final class Judge {
     if (blame == Blame.OUTAGE) {
       interrupted(items.size());
       line.node.reporter().report(new Event.BackgroundFailure(task(), failure));
-      return items.size() > 1 ? returned(items) : all(items, Fate.POSTPONED, FIRST_DELAY);
+      // A row that waited long for a lock leaves the others as much time.
+      Duration took = Duration.ofNanos(Math.min(line.node.clock().now() - began, Round.LONGEST_TURN));
+      return items.size() > 1 ? returned(items) : all(items, Fate.POSTPONED, FIRST_DELAY.plus(took));
     }
     if (items.size() > 1) {
       limit = items.size() / 2;

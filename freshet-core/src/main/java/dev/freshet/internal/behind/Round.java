@@ -85,7 +85,9 @@ final class Round {
     if (batch.items().isEmpty()) {
       return false;
     }
-    running = new Running(id, node.clock().now());
+    long now = node.clock().now();
+    running = new Running(id, now);
+    judge.noteBatchBegan(now);
     try {
       attend();
       List<Verdict> verdicts = sink.deliver(batch, previous, attendance, judge);

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The queue's steps on a {@link Ledger}. The Redis store's scripts do the same. */
 final class LocalQueue implements WriteQueue {
+  private static final long LONGEST_WAIT = micros(Duration.ofMinutes(1));
+
   private final LocalQueues owner;
   private final Ledger ledger;
   private final LongSupplier nanoClock;
@@ -173,7 +175,9 @@ final class LocalQueue implements WriteQueue {
   private void dissolve(long now, long hold, boolean lineFirst) {
     List<Stored> items = ledger.batch();
     for (Stored item : items) {
-      if (lineFirst && items.size() == 1) {
+      if (items.size() == 1 && item.state == RETRYING) {
+        item.moveTo(RETRYING, now + Math.min(now - ledger.takenAt, LONGEST_WAIT));
+      } else if (items.size() == 1 && lineFirst) {
         item.moveTo(RETRYING, now);
       }
       if (hold > 0) {

@@ -1,4 +1,5 @@
 -- ARGV: epoch, 0, turn, life, limit, floor, resume, hold, lineFirst.
+local LONGEST_WAIT = 60e6
 local limit, ownHold, lineFirst = tonumber(ARGV[5]), tonumber(ARGV[8]), ARGV[9] == '1'
 if head.turnUntil > instant then
   return {head.batch, {}, 0}
@@ -24,13 +25,15 @@ end
 local function dissolve()
   local entries = redis.call('HKEYS', BATCH)
   local hold = math.max(ownHold, tonumber(redis.call('HGET', HEAD, 'hold') or 0))
-  local stepsAside = lineFirst and #entries == 1
-  for _, item in ipairs((hold > 0 or stepsAside) and loadItems(entries) or {}) do
+  local alone = #entries == 1
+  for _, item in ipairs((hold > 0 or alone) and loadItems(entries) or {}) do
     if hold > 0 then
       item.holder = item.heldUntil == 0 and head.turn or SEVERAL
       item.heldUntil = instant + hold
     end
-    if stepsAside then
+    if alone and item.state == 'R' then
+      moveItem(item, 'R', instant + math.min(instant - head.takenAt, LONGEST_WAIT))
+    elseif alone and lineFirst then
       moveItem(item, 'R', instant)
     end
     saveItem(item)
