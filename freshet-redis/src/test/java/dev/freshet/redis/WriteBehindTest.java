@@ -99,7 +99,10 @@ class WriteBehindTest {
     cache.put(1L, "moved");
 
     int slot = cluster.slotOf("name");
-    cluster.migrate(slot, cluster.primaryBeside(slot));
+    cluster.migrate(
+        slot,
+        cluster.primaryBeside(slot),
+        () -> assertThatThrownBy(cache::flush).hasMessageContaining("who owns a slot"));
     soon().until(() -> cache.get(1L).equals("moved"));
     cache.flush();
     assertThat(rows).containsEntry(1L, "moved");
@@ -186,8 +189,15 @@ class WriteBehindTest {
     RedisServer redis = opened(RedisServer.start("--appendonly", "yes", "--appendfsync", "always"));
     options.waitForFsync();
     if (redis.command("COMMAND", "INFO", "WAITAOF").contains("waitaof")) {
-      cache(redis.uri()).put(1L, "new");
+      Cache<Long, String> cache = cache(redis.uri());
+      cache.put(1L, "new");
+      cache.flush();
+      assertThat(rows).containsEntry(1L, "new");
       assertThat(redis.command("INFO", "commandstats")).contains("cmdstat_waitaof");
+
+      redis.command("CONFIG", "SET", "appendfsync", "no");
+      assertThatThrownBy(() -> cache.put(1L, "unsynced")).isInstanceOf(WriteInDoubtException.class);
+      redis.command("CONFIG", "SET", "appendfsync", "always");
     } else {
       assertThatThrownBy(() -> cache(redis.uri())).hasMessageContaining("needs Redis 7.2");
     }
