@@ -3,17 +3,15 @@ package dev.freshet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.spi.WriteQueue.Turn;
-import dev.freshet.spi.Queues.Confirmation;
-import dev.freshet.spi.Key;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.freshet.behind.Backlog;
 import dev.freshet.behind.Counter;
 import dev.freshet.behind.CounterTable;
 import dev.freshet.behind.Fence;
 import dev.freshet.behind.QueueOptions;
 import dev.freshet.error.WriteInDoubtException;
+import dev.freshet.spi.Key;
+import dev.freshet.spi.Queues.Confirmation;
+import dev.freshet.spi.WriteQueue.Turn;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,6 +23,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CounterTest extends QueueRig {
   private final Table table = new Table();
@@ -272,7 +272,11 @@ class CounterTest extends QueueRig {
     views.add(2L, 1);
     nextAdd.set(
         commit -> {
-          long number = queues.queue("views", Confirmation.NONE).find(List.of(new Key("views:2"))).lastBatch();
+          long number =
+              queues
+                  .queue("views", Confirmation.NONE)
+                  .find(List.of(new Key("views:2")))
+                  .lastBatch();
           table.add(new Fence("views", 0, number), Map.of(3L, 1L));
           return commit.call();
         });

@@ -2,23 +2,23 @@ package dev.freshet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.TreeMap;
-import java.sql.SQLException;
-import dev.freshet.behind.FencedWriter;
-import dev.freshet.behind.Fence;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import com.fasterxml.jackson.databind.JsonMappingException;
-import java.util.concurrent.Callable;
+import dev.freshet.behind.Fence;
+import dev.freshet.behind.FencedWriter;
 import dev.freshet.behind.QueueOptions;
 import dev.freshet.monitor.Event;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When batches go, and how they get past rows and calls that fail. */
 class FlusherTest extends QueueRig {

@@ -3,13 +3,9 @@ package dev.freshet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.internal.journal.LocalQueues;
-import java.util.function.LongSupplier;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.freshet.behind.Backlog;
 import dev.freshet.error.WriteRefusedException;
+import dev.freshet.internal.journal.LocalQueues;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Queues;
 import dev.freshet.spi.WriteQueue;
@@ -22,9 +18,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queued writes outlive the process, the class and the release that made them. */
 class QueueFormatTest extends QueueRig {

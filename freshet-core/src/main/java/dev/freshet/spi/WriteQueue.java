@@ -110,7 +110,13 @@ public interface WriteQueue {
    *     dissolved batch of one then becomes such an item.
    */
   record Turn(
-      long id, Duration life, int limit, long floor, boolean resume, Duration hold, boolean lineFirst) {
+      long id,
+      Duration life,
+      int limit,
+      long floor,
+      boolean resume,
+      Duration hold,
+      boolean lineFirst) {
     /** A turn in which retrying items go first. */
     public Turn(long id, Duration life, int limit, long floor, boolean resume, Duration hold) {
       this(id, life, limit, floor, resume, hold, false);
@@ -192,8 +198,8 @@ public interface WriteQueue {
 
   /**
    * Takes the turn and a batch: a retrying item that is due, alone, or else the first in line,
-   * which held items join when due. There are no items if it is another flusher's turn. A
-   * retrying item whose batch is dissolved waits for as long as that batch took, up to a minute.
+   * which held items join when due. There are no items if it is another flusher's turn. A retrying
+   * item whose batch is dissolved waits for as long as that batch took, up to a minute.
    */
   Batch take(Turn turn);
 

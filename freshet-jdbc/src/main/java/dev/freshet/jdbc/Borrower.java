@@ -1,8 +1,8 @@
 package dev.freshet.jdbc;
 
-import dev.freshet.jdbc.internal.sql.Ending;
 import dev.freshet.error.FreshetException;
 import dev.freshet.jdbc.internal.sql.Dialect;
+import dev.freshet.jdbc.internal.sql.Ending;
 import dev.freshet.jdbc.internal.sql.Loan;
 import dev.freshet.jdbc.internal.sql.TransactionSql;
 import java.sql.Connection;

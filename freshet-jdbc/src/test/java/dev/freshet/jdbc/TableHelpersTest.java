@@ -4,33 +4,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.freshet.monitor.Event;
-import java.sql.Statement;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.Duration;
 import dev.freshet.Cache;
 import dev.freshet.Freshet;
 import dev.freshet.behind.Backlog;
 import dev.freshet.behind.Counter;
 import dev.freshet.behind.Fence;
 import dev.freshet.behind.QueueOptions;
+import dev.freshet.monitor.Event;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TableHelpersTest {
   record Product(long id, int price) {}
@@ -249,14 +249,18 @@ class TableHelpersTest {
         url,
         "CREATE TRIGGER refuse BEFORE INSERT ON product FOR EACH ROW IF NEW.price < 0 THEN"
             // A signal of class 01 is only a warning. The server's own 01000 is an error.
-            + (state.equals("01000") ? " BEGIN DECLARE size ENUM('S'); SET size = 'L'; END;" : " SIGNAL SQLSTATE '" + state + "';")
+            + (state.equals("01000")
+                ? " BEGIN DECLARE size ENUM('S'); SET size = 'L'; END;"
+                : " SIGNAL SQLSTATE '" + state + "';")
             + " END IF");
     Cache<Long, Product> cache = strictCache(resources.add(Sql.pool(url)), node());
     cache.putAll(Map.of(1L, new Product(1, -1), 2L, new Product(2, 20)));
     cache.flush();
 
     assertThatThrownBy(() -> Sql.run(url, "INSERT INTO product (id, price) VALUES (9, -1)"))
-        .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
+        .cause()
+        .isInstanceOfSatisfying(
+            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
     assertThat(Sql.number(url, "SELECT SUM(price) FROM product")).isEqualTo(40);
     assertThat(cache.backlog().deadLetters(9)).extracting("key").containsExactly(1L);
   }
@@ -264,7 +268,9 @@ class TableHelpersTest {
   private static Cache<Long, Product> strictCache(DataSource pool, Freshet node) {
     var table = products(pool);
     QueueOptions options = new QueueOptions().attempts(1).flushTimeout(Duration.ofSeconds(5));
-    return node.cache("p", Long.class, Product.class).writeBehind(table, options).build(table::load);
+    return node.cache("p", Long.class, Product.class)
+        .writeBehind(table, options)
+        .build(table::load);
   }
 
   @ParameterizedTest

@@ -127,7 +127,9 @@ final class RedisQueue implements WriteQueue {
 
   @Override
   public Set<Long> attend(long format, long turn, Duration life, Duration stay) {
-    return run(Script.QUEUE_ATTEND, Stream.of(binary(format), binary(turn), micros(life), micros(stay)))
+    return run(
+            Script.QUEUE_ATTEND,
+            Stream.of(binary(format), binary(turn), micros(life), micros(stay)))
         .list()
         .stream()
         .map(found -> ByteBuffer.wrap((byte[]) found).getLong())
@@ -146,7 +148,7 @@ final class RedisQueue implements WriteQueue {
                 number(turn.floor()),
                 number(turn.resume() ? 1 : 0),
                 micros(turn.hold()),
- number(turn.lineFirst() ? 1 : 0)));
+                number(turn.lineFirst() ? 1 : 0)));
     // A batch that a failover forgot would have its deltas added again under another number,
     // or its rows not held against a flusher that no fence stops.
     boolean mustLast = turn.resume() || !turn.hold().isZero();
@@ -154,7 +156,7 @@ final class RedisQueue implements WriteQueue {
     return new WriteQueue.Batch(
         (Long) answer.value().get(0),
         answer.confirmed() ? items(answer.value().get(1)) : List.of(),
- (Long) answer.value().get(2) != 0);
+        (Long) answer.value().get(2) != 0);
   }
 
   @Override

@@ -9,12 +9,10 @@ import static dev.freshet.spi.StoreException.Kind.MISCONFIGURED;
 import static dev.freshet.spi.StoreException.Kind.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import dev.freshet.behind.QueueOptions;
-import dev.freshet.Writer;
-import dev.freshet.Freshet;
 import dev.freshet.Cache;
+import dev.freshet.Freshet;
+import dev.freshet.Writer;
+import dev.freshet.behind.QueueOptions;
 import dev.freshet.servers.RedisServer;
 import dev.freshet.servers.SentinelGroup;
 import dev.freshet.spi.Entry;
@@ -22,7 +20,9 @@ import dev.freshet.spi.Store;
 import dev.freshet.spi.StoreException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -121,7 +121,9 @@ class SentinelTest {
     var options = new QueueOptions().waitForReplicas(1).acceptLoss().maxDelay(Duration.ofHours(1));
     try (Freshet node = Freshet.builder().store(GROUP.uri()).namespace(namespace).build()) {
       Cache<Long, String> cache =
-          node.cache("name", Long.class, String.class).writeBehind(writer, options).build(rows::get);
+          node.cache("name", Long.class, String.class)
+              .writeBehind(writer, options)
+              .build(rows::get);
       eventually().ignoreExceptions().untilAsserted(() -> cache.put(1L, "flushed"));
       cache.flush();
       cache.putAll(Map.of(1L, "newer", 2L, "queued"));

@@ -35,7 +35,9 @@ enum Blame {
 
   static Blame of(Throwable failure) {
     List<Throwable> causes =
-        Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE).toList();
+        Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+            .limit(DEEPEST_CAUSE)
+            .toList();
     // States before types: MariaDB's driver calls whatever it does not know a connection failure.
     if (causes.stream().anyMatch(cause -> hasState(cause, OUTAGE_STATES) || isLockTimeout(cause))) {
       return OUTAGE;

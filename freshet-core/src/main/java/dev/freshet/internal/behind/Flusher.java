@@ -2,16 +2,16 @@ package dev.freshet.internal.behind;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.freshet.internal.node.Clock;
 import dev.freshet.error.FreshetException;
+import dev.freshet.internal.node.Clock;
 import dev.freshet.internal.node.Node;
 import dev.freshet.monitor.Event;
 import dev.freshet.spi.StoreException;
 import dev.freshet.spi.WriteQueue;
 import dev.freshet.spi.WriteQueue.Status;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;

@@ -86,8 +86,11 @@ final class Judge {
       interrupted(items.size());
       line.node.reporter().report(new Event.BackgroundFailure(task(), failure));
       // A row that waited long for a lock leaves the others as much time.
-      Duration took = Duration.ofNanos(Math.min(line.node.clock().now() - began, Round.LONGEST_TURN));
-      return items.size() > 1 ? returned(items) : all(items, Fate.POSTPONED, FIRST_DELAY.plus(took));
+      Duration took =
+          Duration.ofNanos(Math.min(line.node.clock().now() - began, Round.LONGEST_TURN));
+      return items.size() > 1
+          ? returned(items)
+          : all(items, Fate.POSTPONED, FIRST_DELAY.plus(took));
     }
     if (items.size() > 1) {
       limit = items.size() / 2;

@@ -2,12 +2,12 @@ package dev.freshet.internal.journal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.spi.WriteQueue;
-import java.util.ArrayList;
 import dev.freshet.error.FreshetException;
 import dev.freshet.spi.Key;
+import dev.freshet.spi.WriteQueue;
 import dev.freshet.spi.WriteQueue.State;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;

@@ -168,7 +168,8 @@ final class LocalQueue implements WriteQueue {
             ledger.saveHead();
             turnUntil = now + micros(turn.life());
           }
-          return new Batch(ledger.lastBatch, ledger.batch().stream().map(Stored::toItem).toList(), fresh);
+          return new Batch(
+              ledger.lastBatch, ledger.batch().stream().map(Stored::toItem).toList(), fresh);
         });
   }
 

@@ -32,10 +32,7 @@ class WritersTest {
     TRUSTS_AN_OLD_SNAPSHOT(
         Kind.BEHIND_FENCED, "internal/behind/Snapshots", "view != null &&", "false &&"),
     DISSOLVES_A_BATCH_OF_DELTAS(
-        Kind.COUNTER,
-        "internal/behind/Round",
-        "terms.exactlyOnce(),",
-        "false,");
+        Kind.COUNTER, "internal/behind/Round", "terms.exactlyOnce(),", "false,");
 
     final Kind kind;
     final String file;
