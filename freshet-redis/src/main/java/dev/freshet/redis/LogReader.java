@@ -58,7 +58,7 @@ final class LogReader {
 
   Shortcut glance(Log.Tail from) {
     long first = Layout.LOG_HEADER_SIZE + from.offset() % Log.CAPACITY * Long.BYTES;
-    long guess = recordsLately + recordsLately / 4 + SPARE_RECORDS;
+    long guess = recordsLately * 5L / 4 + SPARE_RECORDS;
     List<Query> commands = List.of(header, range(first, guess * Long.BYTES), header);
     return new Shortcut(List.of(name), commands.size(), epoch -> commands);
   }
