@@ -2,9 +2,14 @@ package dev.freshet.internal.transaction;
 
 import dev.freshet.error.WriteRefusedException;
 import dev.freshet.internal.node.Node;
+import dev.freshet.internal.write.Invalidator;
+import dev.freshet.internal.write.Targets;
+import dev.freshet.internal.write.Write;
+import dev.freshet.internal.write.WriteRule;
 import dev.freshet.monitor.Event;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Outbox;
+import dev.freshet.spi.Session.Outcome;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +34,9 @@ final class Backstop {
   private final List<Key> wideTags;
   private final Map<Outbox, List<Outbox.Row>> rows = new HashMap<>();
   private long commits;
-  private boolean sawCommit;
+
+  /** What became of the action's writes, taken together. */
+  private Outcome outcome = Outcome.ROLLED_BACK;
 
   Backstop(@Nullable Backstop outer, Node node, List<Key> wideTags) {
     this.outer = outer;
@@ -56,9 +63,7 @@ final class Backstop {
     try {
       connection.add(batch, wideTags, DELAY);
     } catch (SQLException | RuntimeException e) {
-      throw new WriteRefusedException(
-          "The write was refused before its commit, because its outbox rows could not be added: "
-              + e.getMessage());
+      throw Write.refusedWithoutRows(e);
     }
     if (commits <= MAX_COMMITS) {
       List<Outbox.Row> added = rows.computeIfAbsent(table, unused -> new ArrayList<>());
@@ -67,19 +72,26 @@ final class Backstop {
   }
 
   /** Notes that a write has committed, or may have. */
-  void afterCommit() {
-    sawCommit = true;
+  void afterCommit(Outcome latest) {
+    outcome = outcome == Outcome.UNKNOWN ? outcome : latest;
     if (outer != null) {
-      outer.afterCommit();
+      outer.afterCommit(latest);
     }
   }
 
-  boolean sawCommit() {
-    return sawCommit;
+  /** Ends the action, which has invalidated its keys if it returned. */
+  void end(Invalidator invalidator, boolean returned) {
+    boolean inDoubt = outcome == Outcome.UNKNOWN;
+    if (inDoubt || (outcome == Outcome.COMMITTED && !returned)) {
+      invalidator.write(Targets.of(wideTags, WriteRule.STRICT)).finish(outcome);
+    }
+    // A commit in doubt may land after any invalidation made now, so its rows stay.
+    if (!inDoubt) {
+      removeRows();
+    }
   }
 
-  /** Call it once the keys have been invalidated. */
-  void removeRows() {
+  private void removeRows() {
     rows.forEach(
         (table, added) -> {
           try {

@@ -5,7 +5,6 @@ import dev.freshet.internal.write.Invalidator;
 import dev.freshet.internal.write.OutboxPort;
 import dev.freshet.internal.write.Targets;
 import dev.freshet.internal.write.Write;
-import dev.freshet.internal.write.WriteRule;
 import dev.freshet.spi.Database;
 import dev.freshet.spi.Key;
 import dev.freshet.spi.Outbox;
@@ -99,10 +98,7 @@ public final class Transactions {
       return result;
     } finally {
       caller.backstop = backstop.outer;
-      if (!returned && backstop.sawCommit()) {
-        invalidator.write(Targets.of(wideTags, WriteRule.STRICT)).finish(Outcome.COMMITTED);
-      }
-      backstop.removeRows();
+      backstop.end(invalidator, returned);
     }
   }
 

@@ -154,7 +154,7 @@ final class WatchedSession implements Session {
     if (beginNext(outcome)) {
       caller.sessions.stream().filter(other -> other != this).forEach(WatchedSession::noteCommit);
       if (caller.backstop != null) {
-        caller.backstop.afterCommit();
+        caller.backstop.afterCommit(outcome);
       }
     }
   }

@@ -110,13 +110,16 @@ public final class Write implements Session.Commit {
       for (Map.Entry<Duration, List<Key>> later : targets.by(WriteRule::againAfter).entrySet()) {
         outbox.via.add(node.environment().token(), later.getValue(), later.getKey());
       }
-
     } catch (SQLException | RuntimeException e) {
       finish(Session.Outcome.ROLLED_BACK);
-      throw new WriteRefusedException(
-          "The write was refused before its commit, because its outbox rows could not be added: "
-              + e.getMessage());
+      throw refusedWithoutRows(e);
     }
+  }
+
+  public static WriteRefusedException refusedWithoutRows(Exception cause) {
+    return new WriteRefusedException(
+        "The write was refused before its commit, because its outbox rows could not be added: "
+            + cause.getMessage());
   }
 
   @Override

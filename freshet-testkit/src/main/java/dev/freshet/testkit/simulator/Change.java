@@ -28,8 +28,11 @@ final class Change {
   /** It bypasses Freshet, and so is left to the {@link ModelFollower}. */
   boolean raw;
 
-  /** It commits through a {@link Session}. */
+  /** It commits through a {@link Session} that knows of it beforehand. */
   boolean watched;
+
+  /** Its keys are known only after the commit, and the whole cache stands in for them. */
+  boolean lateKeys;
 
   /** The commit landed after the writer was told that its outcome is unknown. */
   boolean late;

@@ -45,6 +45,18 @@ final class Connection implements AutoCloseable {
     return connection;
   }
 
+  /** A watched commit that never fails, since its caller has nothing to cover a failure with. */
+  static void commitWithoutKeys(Member node, Change change) {
+    try (var connection = autocommit(node)) {
+      Session watcher = Objects.requireNonNull(connection.session);
+      connection.updateAfter(() -> {});
+      Session.Commit commit = watcher.beforeCommit(null);
+      node.world.database.commit(change);
+      node.world.hazards.point();
+      commit.finish(Session.Outcome.COMMITTED);
+    }
+  }
+
   Moment snapshot() {
     return snapshot;
   }
@@ -67,6 +79,13 @@ final class Connection implements AutoCloseable {
     report(Session::beforeWrite);
     update.watched = session != null;
     change = update;
+  }
+
+  /** Reports an update whose rows do not matter. */
+  void updateAfter(Runnable first) {
+    first.run();
+    beforeStatement();
+    report(Session::beforeWrite);
   }
 
   /** Makes and invalidates one more update, then rolls it back to a savepoint. */

@@ -25,6 +25,7 @@ final class Limits {
 
   private static final long HALF_A_MARK = Keepalive.MARK_LIFE.toNanos() / 2;
   private static final long OUTBOX_BOUND = millis(1_270);
+  private static final long LATE_KEYS_DELAY = millis(2_000);
   private static final long POLL_ALLOWANCE = millis(250);
   private static final long NOTICED_PAUSE = millis(410);
 
@@ -66,8 +67,11 @@ final class Limits {
       return hadSlowPoll() ? Limit.SLOW_POLL : null;
     }
     boolean opened = lastOpenBefore(change.commitSent) != null;
-    if (outbox && change.watched && (!opened || scenario.has(Feature.ROW_PER_WRITE))) {
-      if (start < change.committed.time() + OUTBOX_BOUND) {
+    boolean hasRows =
+        change.lateKeys ? !change.rowsRefused : !opened || scenario.has(Feature.ROW_PER_WRITE);
+    if (outbox && change.watched && hasRows) {
+      long due = change.committed.time() + (change.lateKeys ? LATE_KEYS_DELAY : 0);
+      if (start < due + OUTBOX_BOUND) {
         return Limit.ROWS_ON_THEIR_WAY;
       }
       return hadSlowPoll() ? Limit.SLOW_POLL : null;

@@ -10,7 +10,9 @@ import dev.freshet.spi.Key;
 import dev.freshet.testkit.simulator.History.Fact;
 import dev.freshet.testkit.simulator.History.Version;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Changes or deletes rows, and tells the cache in one of the ways that an application can. */
 record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) implements Operation {
@@ -31,7 +33,11 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
     SAVEPOINT,
     ROLLBACK,
     /** {@code write}, and then offers what it wrote, as {@code @CachePut} does. */
-    WRITE_AND_OFFER
+    WRITE_AND_OFFER,
+    /** Commits with no keys, and invalidates inside a later transaction that is rolled back. */
+    IN_A_LATER_ROLLBACK,
+    /** Learns its keys only after its commit, as a key that needs {@code #result} does. */
+    LATE_KEYS
   }
 
   /** What is invalidated. A reach that the scenario or the style lacks stands for the keys. */
@@ -44,12 +50,16 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
   @Override
   public void run(Member node) throws SQLException {
     Scenario scenario = node.world.scenario;
-    // The row's new version is known only after the commit.
-    Style way = scenario.has(Feature.VERSIONS) ? Style.AFTER_COMMIT : style;
+    Style way = styleIn(scenario);
     Reach target = canReach(scenario, way) ? reach : Reach.KEYS;
     // Tags from a value do not cover an absent row, and a null does not say where it was read.
     boolean absent = deletes && !scenario.has(Feature.VALUE_TAGS) && !scenario.sourceLags();
-    var change = node.world.history.beginChange(node, rows, absent, keys(rows, target));
+    List<Key> keys = new ArrayList<>(keys(rows, target));
+    if (way == Style.LATE_KEYS) {
+      keys.addAll(keys(rows, Reach.WHOLE_CACHE));
+    }
+    var change = node.world.history.beginChange(node, rows, absent, keys);
+    change.lateKeys = way == Style.LATE_KEYS;
     try {
       new Call(node, change, rows, target).run(way);
       change.returned = true;
@@ -58,6 +68,14 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
       throw e;
     }
     node.world.history.endChange(change);
+  }
+
+  private Style styleIn(Scenario scenario) {
+    if (scenario.has(Feature.VERSIONS)) {
+      return Style.AFTER_COMMIT; // The row's new version is known only after the commit.
+    }
+    // The guards against lag are kept for each key, so the whole cache cannot stand in.
+    return style == Style.LATE_KEYS && scenario.sourceLags() ? Style.AROUND_TRANSACTION : style;
   }
 
   private boolean canReach(Scenario scenario, Style way) {
@@ -81,6 +99,14 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
         case AROUND_TRANSACTION -> write(() -> commitOn(Connection.inTransaction(node)));
         case AROUND_AUTOCOMMIT -> write(() -> commitOn(Connection.autocommit(node)));
         case WRITE_AND_OFFER -> writeAndOffer();
+        case LATE_KEYS -> commitThenLearnKeys();
+        case IN_A_LATER_ROLLBACK -> {
+          Connection.commitWithoutKeys(node, change);
+          try (var later = Connection.inTransaction(node)) {
+            later.updateAfter(this::invalidate);
+            later.rollBack();
+          }
+        }
         case AFTER_COMMIT -> {
           node.world.database.commit(change);
           node.world.hazards.point();
@@ -96,15 +122,7 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
 
     private void writeAndOffer() {
       Witness witness = new Integration(node.freshet).witness();
-      witness.watch(
-          () -> {
-            try {
-              write(() -> commitOn(Connection.inTransaction(node)));
-              return true;
-            } catch (SQLException e) {
-              throw Failures.rethrow(e);
-            }
-          });
+      witness.watch(unchecked(() -> write(() -> commitOn(Connection.inTransaction(node)))));
       // An offered value has none of the tags that a loader would give it.
       if (!node.world.scenario.has(Feature.LOADER_TAGS)) {
         for (Version version : change.versions) {
@@ -113,6 +131,27 @@ record Update(List<Integer> rows, boolean deletes, Style style, Reach reach) imp
           Integration.reader(node.rows).byHand().offer(version.row, value, witness);
         }
       }
+    }
+
+    private void commitThenLearnKeys() {
+      Action<SQLException> method =
+          () -> {
+            commitOn(Connection.inTransaction(node));
+            node.world.hazards.point();
+            invalidate();
+          };
+      new Integration(node.freshet).writeUnknown(keys(rows, Reach.WHOLE_CACHE), unchecked(method));
+    }
+
+    private static Supplier<Boolean> unchecked(Action<SQLException> action) {
+      return () -> {
+        try {
+          action.run();
+          return true;
+        } catch (SQLException e) {
+          throw Failures.rethrow(e);
+        }
+      };
     }
 
     private void transact(Connection connection, Style style) throws SQLException {

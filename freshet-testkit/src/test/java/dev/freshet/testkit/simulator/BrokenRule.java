@@ -44,6 +44,26 @@ enum BrokenRule {
       "internal/transaction/Witness",
       "== RECORDS_PER_WRITE",
       ">= RECORDS_PER_WRITE"),
+  PUT_AFTER_ANOTHER_COMMIT(
+      Race.TWO_WRITERS_THAT_COMMIT_AND_THEN_PUT,
+      "internal/transaction/LastCommit",
+      "return false;",
+      ""),
+  ROLLBACK_FORGETS_AN_EARLIER_COMMIT(
+      Workload.PLAIN,
+      "internal/transaction/WatchedSession",
+      "if (!orphans.isEmpty())",
+      "if (false)"),
+  NO_ROWS_FOR_LATE_KEYS(
+      Workload.CUT_OFF,
+      "internal/transaction/Backstop",
+      "connection.add(batch, wideTags, DELAY);",
+      "if (false) connection.add(batch, wideTags, DELAY);"),
+  LATE_KEYS_TRUST_A_COMMIT_IN_DOUBT(
+      Workload.PLAIN,
+      "internal/transaction/Backstop",
+      ".finish(outcome)",
+      ".finish(Outcome.COMMITTED)"),
   NO_OLD_VIEW_CHECK(Workload.PLAIN, "internal/read/Stamping", "if (inSnapshot)", "if (false)"),
   /** Epochs are the store's job, so this edits the simulated one. */
   NO_EPOCH(Workload.PLAIN, "testkit/simulator/Shard", "data.flush();", ""),

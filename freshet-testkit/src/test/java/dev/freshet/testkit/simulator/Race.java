@@ -27,7 +27,8 @@ enum Race {
   OWN_WRITE_TO_A_TAG_WITH_MAX_STALENESS(Sight.COMMIT),
   LOADER_THAT_SEES_TWO_VERSIONS_OF_A_TAG(Sight.NEAR_HIT),
   FAILED_OPEN_THAT_RUNS_BETWEEN_THE_HALVES_OF_CLOSE(Sight.REPAIR),
-  WRITE_THAT_TIMES_OUT_AFTER_AN_OUTAGE(Sight.DEGRADED_WRITE);
+  WRITE_THAT_TIMES_OUT_AFTER_AN_OUTAGE(Sight.DEGRADED_WRITE),
+  TWO_WRITERS_THAT_COMMIT_AND_THEN_PUT(Sight.STORE_HIT);
 
   private static final Operation READ = new Get(0);
 
@@ -113,6 +114,11 @@ enum Race {
               .clientAfter(1.2, A, SYNC)
               .clientAfter(1.5, B, SYNC)
               .then(B, new Upon(Sight.REJOIN, READ));
+      case TWO_WRITERS_THAT_COMMIT_AND_THEN_PUT ->
+          new SmallCase(1)
+              .client(A, new CommitThenPut(0))
+              .then(B, READ)
+              .clientAfter(1, B, new CommitThenPut(0));
     };
   }
 }
