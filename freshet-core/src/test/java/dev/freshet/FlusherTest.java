@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
@@ -183,6 +184,29 @@ class FlusherTest extends QueueRig {
     gate.open();
     tamperOnce("status", step -> gate.pass(step.call()));
     gate.awaitReached();
+  }
+
+  @Test
+  void lockedRowsDoNotTakeTurnsWhileTheLineWaits() {
+    var tries = new AtomicInteger();
+    var triesAtWrites = new CopyOnWriteArrayList<Integer>();
+    Cache<Long, String> cache = behind(eager().batchSize(1));
+    trigger =
+        batch -> {
+          if (!batch.containsValue("locked")) {
+            triesAtWrites.add(tries.get());
+            return;
+          }
+          if (tries.incrementAndGet() == 6) {
+            cache.putAll(Map.of(5L, "a", 6L, "b", 7L, "c"));
+          }
+          pass(Duration.ofSeconds(30));
+          throw new SQLException("lock timeout", "55P03");
+        };
+    cache.putAll(Map.of(3L, "locked", 4L, "locked"));
+
+    passUntil(() -> triesAtWrites.size() >= 3);
+    assertThat(triesAtWrites).startsWith(6, 6, 6);
   }
 
   @Test

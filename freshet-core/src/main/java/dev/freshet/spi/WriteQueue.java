@@ -199,7 +199,8 @@ public interface WriteQueue {
   /**
    * Takes the turn and a batch: a retrying item that is due, alone, or else the first in line,
    * which held items join when due. There are no items if it is another flusher's turn. A retrying
-   * item whose batch is dissolved waits for as long as that batch took, up to a minute.
+   * item whose batch is dissolved waits, from the end of that turn, for as long as the turn took,
+   * up to a minute.
    */
   Batch take(Turn turn);
 

@@ -3,10 +3,12 @@ package dev.freshet.jdbc;
 import dev.freshet.behind.Fence;
 import dev.freshet.behind.Fenced;
 import dev.freshet.error.FreshetException;
+import dev.freshet.jdbc.internal.sql.Dialect;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.OptionalLong;
 import javax.sql.DataSource;
 
@@ -71,9 +73,25 @@ public final class FenceTable implements Fenced {
               return false;
             }
           }
+          if (borrower.dialect == Dialect.POSTGRESQL) {
+            limitLockWaits(connection);
+          }
           statements.run(connection);
           return true;
         });
+  }
+
+  /**
+   * By default PostgreSQL waits for a locked row for ever, even after its client has gone, and it
+   * would hold the fence all that time.
+   */
+  private static void limitLockWaits(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet setting = statement.executeQuery("SHOW lock_timeout")) {
+      if (setting.next() && setting.getString(1).equals("0")) {
+        statement.execute("SET LOCAL lock_timeout = '2s'");
+      }
+    }
   }
 
   void create() {

@@ -301,6 +301,22 @@ class TableHelpersTest {
     assertThat(Sql.price(pool, 2)).isEqualTo(15);
   }
 
+  @Test
+  void aFlushLetsGoOfTheFenceWhenPostgresWouldWaitForEver() throws Exception {
+    DataSource pool = resources.add(Sql.pool(Engine.POSTGRESQL.newShop(), c -> {}));
+    var stock = CounterColumn.<Long>of(pool, "product", "id", "price");
+    var fence = new Fence("q", stock.lastBatch("q"), 2);
+
+    try (Connection locker = Sql.begin(pool);
+        Statement statement = locker.createStatement()) {
+      statement.executeUpdate("UPDATE product SET price = 0 WHERE id = 2");
+      assertThatThrownBy(() -> stock.add(fence, Map.of(2L, 5L)))
+          .hasMessageContaining("lock timeout");
+      assertThat(stock.add(fence, Map.of(3L, 5L))).isTrue();
+      locker.rollback();
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"POSTGRESQL", "MARIADB"})
   void aFlushDoesNotWaitForEverOnASilentConnection(Engine engine) throws Exception {

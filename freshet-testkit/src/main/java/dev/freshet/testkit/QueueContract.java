@@ -316,19 +316,37 @@ public abstract class QueueContract {
   }
 
   @Test
-  void aRetryThatWasAbandonedWaitsForAsLongAsItTook() {
+  void aRetryThatWasAbandonedLetsTheLineGoFirst() {
     put(A, "slow");
     take(1, LONG);
     settle(1, Fate.POSTPONED, NONE, A);
     put(B, "good");
     assertEquals(List.of("slow"), payloads(take(2, LONG).items()));
-    long taken = queue().status().now();
-    while (queue().status().now() < taken + 1_000) {
-      Thread.onSpinWait();
-    }
     queue().abandon(2);
 
     assertEquals(List.of("good"), payloads(take(3, LONG).items()));
+  }
+
+  @Test
+  void aRetryThatWasAbandonedDoesNotWaitForTheTimeSinceThen() {
+    put(A, "slow");
+    take(1, LONG);
+    settle(1, Fate.POSTPONED, NONE, A);
+    long began = queue().status().now();
+    take(2, LONG);
+    queue().abandon(2);
+    passMicros(queue().status().now() - began + 50_000);
+    take(3, NONE);
+    passMicros(1);
+
+    assertEquals(List.of("slow"), payloads(take(4, LONG).items()));
+  }
+
+  private void passMicros(long micros) {
+    long until = queue().status().now() + micros;
+    while (queue().status().now() <= until) {
+      Thread.onSpinWait();
+    }
   }
 
   @Test

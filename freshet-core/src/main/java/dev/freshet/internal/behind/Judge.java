@@ -23,6 +23,7 @@ final class Judge {
   private boolean lastWriteWorked;
   private boolean inDoubt;
   private boolean lineFirst;
+  private long lineFirstUntil;
 
   Judge(Line line) {
     this.line = line;
@@ -46,9 +47,12 @@ final class Judge {
     return limit;
   }
 
-  /** After a doubtful failure, only other rows can show whether the database works. */
+  /**
+   * After a doubtful failure, only other rows can show whether the database works. After a slow one
+   * they get as much time, or locked rows would take turns and leave them none.
+   */
   boolean lineFirst() {
-    return lineFirst;
+    return lineFirst || line.node.clock().now() < lineFirstUntil;
   }
 
   /** Whether the last failure may have been the database's own, so that it deserves a rest. */
@@ -77,6 +81,11 @@ final class Judge {
     lastWriteWorked = false;
     inDoubt = true;
     lineFirst = true;
+    lineFirstUntil = line.node.clock().now() + took();
+  }
+
+  private long took() {
+    return Math.min(line.node.clock().now() - began, Round.LONGEST_TURN);
   }
 
   /** For a write that failed, and can no longer land. */
@@ -86,11 +95,9 @@ final class Judge {
       interrupted(items.size());
       line.node.reporter().report(new Event.BackgroundFailure(task(), failure));
       // A row that waited long for a lock leaves the others as much time.
-      Duration took =
-          Duration.ofNanos(Math.min(line.node.clock().now() - began, Round.LONGEST_TURN));
       return items.size() > 1
           ? returned(items)
-          : all(items, Fate.POSTPONED, FIRST_DELAY.plus(took));
+          : all(items, Fate.POSTPONED, FIRST_DELAY.plusNanos(took()));
     }
     if (items.size() > 1) {
       limit = items.size() / 2;

@@ -33,6 +33,7 @@ final class LocalQueue implements WriteQueue {
 
   private final Map<Long, Long> attendedUntil = new HashMap<>();
   private long turnUntil;
+  private long abandonedAt;
 
   LocalQueue(LocalQueues owner, Ledger ledger, LongSupplier nanoClock) {
     this.owner = owner;
@@ -177,7 +178,7 @@ final class LocalQueue implements WriteQueue {
     List<Stored> items = ledger.batch();
     for (Stored item : items) {
       if (items.size() == 1 && item.state == RETRYING) {
-        item.moveTo(RETRYING, now + Math.min(now - ledger.takenAt, LONGEST_WAIT));
+        item.moveTo(RETRYING, retryAt(now));
       } else if (items.size() == 1 && lineFirst) {
         item.moveTo(RETRYING, now);
       }
@@ -188,6 +189,12 @@ final class LocalQueue implements WriteQueue {
       item.leaveBatch();
       ledger.save(item);
     }
+  }
+
+  /** When the lost turn's item may be tried again. The line goes first in any case. */
+  private long retryAt(long now) {
+    long ended = turnUntil > 0 ? turnUntil : abandonedAt;
+    return Math.max(ended + Math.min(ended - ledger.takenAt, LONGEST_WAIT), now + 1);
   }
 
   private void choose(Turn turn, long now) {
@@ -271,7 +278,13 @@ final class LocalQueue implements WriteQueue {
 
   @Override
   public void abandon(long turn) {
-    step(() -> turnUntil = turn == ledger.turn ? 0 : turnUntil);
+    step(
+        () -> {
+          if (turn == ledger.turn) {
+            turnUntil = 0;
+            abandonedAt = now();
+          }
+        });
   }
 
   @Override

@@ -68,6 +68,7 @@ public final class LocalQueues implements Queues, AutoCloseable {
         return answer;
       } catch (RuntimeException | Error e) {
         // Memory may now be ahead of the disk, so only a restart can tell what was kept.
+        whyStopped = "The journal failed."; // First, since there may be no memory for more words.
         stop("The journal failed: " + e + ". Check its disk, and restart the application.");
       }
     }

@@ -57,6 +57,6 @@ callWithAll('HDEL', BATCH, decided)
 callWithAll('HDEL', ITEMS, gone)
 callWithAll('ZREM', WAITING, gone)
 if latest then
-  setHead('turnUntil', 0)
+  redis.call('HSET', HEAD, 'turnUntil', 0, 'endedAt', instant)
 end
 return invalidate()

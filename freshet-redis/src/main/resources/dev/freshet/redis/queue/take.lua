@@ -22,6 +22,12 @@ local function loadFirst(entries)
   return items
 end
 
+-- When the lost turn's item may be tried again. The line goes first in any case.
+local function retryAt()
+  local ended = head.turnUntil > 0 and head.turnUntil or tonumber(redis.call('HGET', HEAD, 'endedAt') or 0)
+  return math.max(ended + math.min(ended - head.takenAt, LONGEST_WAIT), instant + 1)
+end
+
 local function dissolve()
   local entries = redis.call('HKEYS', BATCH)
   local hold = math.max(ownHold, tonumber(redis.call('HGET', HEAD, 'hold') or 0))
@@ -32,7 +38,7 @@ local function dissolve()
       item.heldUntil = instant + hold
     end
     if alone and item.state == 'R' then
-      moveItem(item, 'R', instant + math.min(instant - head.takenAt, LONGEST_WAIT))
+      moveItem(item, 'R', retryAt())
     elseif alone and lineFirst then
       moveItem(item, 'R', instant)
     end
