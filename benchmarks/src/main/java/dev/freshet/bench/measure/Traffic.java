@@ -1,5 +1,7 @@
 package dev.freshet.bench.measure;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.CompilationMXBean;
 import dev.freshet.bench.contender.Node;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -14,6 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 /** Threads that read and write as fast as they can, with every read judged by a {@link Ledger}. */
 public final class Traffic implements Measurement {
   private static final int WARM_UP_BURSTS = 5;
+  private static final int MOST_BURSTS = 3 * WARM_UP_BURSTS;
   private static final long REST_NANOS = 50_000_000;
 
   private enum Phase {
@@ -89,16 +92,22 @@ public final class Traffic implements Measurement {
 
   /**
    * Runs the callers in bursts. Among 64 busy threads on a few cores the JIT compiler would hardly
-   * run, and contenders with more code would be measured before it had been compiled.
+   * run, and contenders with more code would be measured before it had been compiled. More bursts
+   * follow while it is still busy, as it is on a slow machine.
    */
   private void warmUp(long millis) throws InterruptedException {
-    for (int burst = 1; burst < WARM_UP_BURSTS; burst++) {
-      Thread.sleep(millis / WARM_UP_BURSTS);
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    long length = millis / WARM_UP_BURSTS;
+    boolean busy = true;
+    for (int burst = 1; burst < (busy ? MOST_BURSTS : WARM_UP_BURSTS); burst++) {
+      long compiled = compiler.getTotalCompilationTime();
+      Thread.sleep(length);
       phase = Phase.RESTING;
       Idleness.await();
       phase = Phase.WARMING;
+      busy = compiler.getTotalCompilationTime() - compiled > length / 5;
     }
-    Thread.sleep(millis / WARM_UP_BURSTS);
+    Thread.sleep(length);
   }
 
   /** One calling thread. */
