@@ -233,8 +233,8 @@ final class Scenarios implements Iterable<String> {
         new Traffic(),
         workload,
         2,
-        List.of(FRESHET, JEDIS),
-        List.of(JETCACHE_LETTUCE));
+        List.of(FRESHET, JEDIS, JETCACHE_LETTUCE),
+        List.of());
   }
 
   private static Scenario mixed(String name, String variant, Workload workload) {
