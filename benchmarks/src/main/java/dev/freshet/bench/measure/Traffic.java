@@ -1,8 +1,8 @@
 package dev.freshet.bench.measure;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.CompilationMXBean;
 import dev.freshet.bench.contender.Node;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashSet;
